@@ -1,0 +1,1 @@
+"""An exact-arithmetic checker for the inequalities of probability and learning theory."""

@@ -1,0 +1,1 @@
+"""Rationals, real numbers with rigorous enclosures, exact signs, and the table of functions."""

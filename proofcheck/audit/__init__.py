@@ -1,0 +1,1 @@
+"""Claim files, the registry, citations, and running many claims."""

@@ -1,0 +1,316 @@
+"""The evaluator that decides: the exact value of any expression at a point.
+
+Each node becomes a closure, once. Values live in cells, one for each variable and one for each place that binds an
+index, so an index can never capture an outer name. A part that depends on fewer changing cells than the expression
+around it remembers its value, which lifts it out of the loop.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from proofcheck import limits
+from proofcheck.arithmetic import elementary, real
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.errors import TooLarge, Undecided, Undefined
+from proofcheck.evaluate import calculus, domains, methods
+from proofcheck.evaluate.enumeration import Averaging
+from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, attempt, every, guarded, indicator, related, settled
+from proofcheck.evaluate.values import Domain, Point, Value, entry, magnitude, whole_number
+from proofcheck.evaluate.weights import deciding_domain
+from proofcheck.language import nodes as n
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Parameter, Random, Scope
+from proofcheck.probability.laws import LAWS, Law
+
+ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": elementary.divide,
+    "^": elementary.power,
+}
+CONSTANTS = {"e": real.E, "pi": real.PI, "oo": real.INFINITY}
+_REMEMBERED = 10_000
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    value: Value = None
+
+
+class _Code(NamedTuple):
+    run: Thunk
+    reads: frozenset[Cell]  # the cells that can change while the point stays the same
+
+
+_Cells: TypeAlias = Mapping[str, Cell]
+
+
+class _InfiniteDomain(Undecided):
+    pass
+
+
+class Evaluator:
+    """Values under some `given` lines. Raises `Undefined` where there is none, and `Undecided` where none is found.
+
+    `work` counts terms and outcomes since the point was set, up to `limit`. `methods` names the ways in which
+    probabilities were computed. `sampled` says that an infinite quantifier was only tried at some values, so that
+    the expression is not known to be defined.
+    """
+
+    def __init__(self, scope: Scope, point: Point | None = None, limit: int = limits.TERMS) -> None:
+        self.scope, self.limit = scope, limit
+        self.cells = {name: Cell() for name, line in scope.declared.items() if not isinstance(line, Definition)}
+        self._entries: dict[tuple[Node, tuple[str, ...]], tuple[Thunk, _Cells]] = {}
+        self._definitions: dict[str, tuple[_Code, list[Cell]]] = {}
+        self._memories: list[dict[object, Value]] = []
+        self.at(point or {})
+
+    def at(self, point: Point) -> Evaluator:
+        """Move to another point. It need hold only the variables that will be read."""
+        self.work = 0
+        self.sampled = False
+        self.methods: set[str] = set()
+        for name, cell in self.cells.items():
+            cell.value = point.get(name)
+        for memory in self._memories:
+            memory.clear()
+        return self
+
+    def value(self, node: Node, indices: Mapping[str, Value] | None = None) -> Value:
+        """The node's value, with `indices` hiding any declared names."""
+        key = (node, tuple(indices or ()))
+        if key not in self._entries:
+            cells = {name: Cell() for name in key[1]}
+            self._entries[key] = (self._compile(node, cells).run, cells)
+        run, bound = self._entries[key]
+        for name, value in (indices or {}).items():
+            bound[name].value = value
+        return run()
+
+    def law(self, name: str) -> Law:
+        line = self.scope.law(name)
+        return LAWS[line.law](*map(self.value, line.arguments))
+
+    def domain(self, unknown: Parameter | Random) -> Domain:
+        """The values that a parameter or a free random variable may take."""
+        if isinstance(unknown, Random):
+            return domains.Support(self.law(unknown.name))
+        return self.value(unknown.domain)  # type: ignore[no-any-return]
+
+    @property
+    def allowance(self) -> int:
+        return self.limit - self.work
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > self.limit:
+            raise TooLarge(f"more than {self.limit:,} terms and outcomes")
+
+    def _compile(self, node: Node, cells: _Cells) -> _Code:
+        match node:
+            case n.Numeral():
+                return _constant(node.value)
+            case n.Constant(name):
+                return _constant(CONSTANTS[name])
+            case n.Name(name):
+                return self._name(name, cells)
+            case n.Apply(name, arguments):
+                return self._apply(name, arguments, cells)
+            case n.Logic(word, left, right):
+                (first, second), reads = self._operands((left, right), cells)
+                decisive = word == "or"
+                return _Code(lambda: guarded(decisive, first(), second), reads)
+            case n.Conditional():
+                (test, then, otherwise), reads = self._operands(node.fields, cells)
+                return _Code(lambda: then() if settled(test()) else otherwise(), reads)
+            case n.Reduce():
+                return self._reduce(node, cells)
+            case n.Average():
+                return self._average(node, cells)
+            case n.Integral(body, name, low, high):
+                inner = Cell()
+                reads = self._compile(body, {**cells, name: inner}).reads - {inner}
+                reads |= self._operands((low, high), cells)[1]
+                return _Code(lambda: calculus.integral(self, node, _values(cells)), reads)
+        function, operands = strict_operation(node)
+        runs, reads = self._operands(operands, cells)
+        match runs:
+            case [a]:
+                return _Code(lambda: function(a()), reads)
+            case [a, b]:
+                return _Code(lambda: function(a(), b()), reads)
+        return _Code(lambda: function(*[run() for run in runs]), reads)
+
+    def _operands(self, nodes: tuple[Node, ...], cells: _Cells) -> tuple[list[Thunk], frozenset[Cell]]:
+        codes = [self._compile(node, cells) for node in nodes]
+        reads = frozenset[Cell]().union(*(code.reads for code in codes))
+        return [self._lifted(node, code, reads) for node, code in zip(nodes, codes, strict=True)], reads
+
+    def _lifted(self, node: Node, code: _Code, around: frozenset[Cell]) -> Thunk:
+        cheap = isinstance(node, n.Numeral | n.Constant | n.Name | n.Index)
+        return code.run if cheap or code.reads >= around else self._remembering(code)
+
+    def _remembering(self, code: _Code) -> Thunk:
+        run, watched = code.run, tuple(code.reads)
+        memory: dict[object, Value] = {}
+        self._memories.append(memory)
+
+        def recall() -> Value:
+            # The memory holds the values as well as their ids, so that no id is reused while it is a key.
+            key = tuple([id(cell.value) for cell in watched])
+            if key not in memory:
+                if len(memory) >= _REMEMBERED:
+                    memory.clear()
+                memory[key] = ([cell.value for cell in watched], run())
+            return memory[key][1]
+
+        return recall
+
+    def _name(self, name: str, cells: _Cells) -> _Code:
+        line = None if name in cells else self.scope.declared[name]
+        if isinstance(line, Definition):
+            return self._definition(line)[0]
+        cell = cells[name] if line is None else self.cells[name]
+        return _Code(lambda: cell.value, frozenset(() if isinstance(line, Parameter) else {cell}))
+
+    def _definition(self, line: Definition) -> tuple[_Code, list[Cell]]:
+        if line.name not in self._definitions:
+            slots = {name: Cell() for name in line.parameters}
+            body = self._compile(line.body, slots)
+            run = self._remembering(_Code(lambda: real.bounded(body.run()), body.reads))
+            self._definitions[line.name] = (_Code(run, body.reads - {*slots.values()}), list(slots.values()))
+        return self._definitions[line.name]
+
+    def _apply(self, name: str, arguments: tuple[Node, ...], cells: _Cells) -> _Code:
+        body, slots = self._definition(self.scope.definition(name))
+        runs, reads = self._operands(arguments, cells)
+
+        def call() -> Value:
+            self.spend(1)
+            for slot, value in zip(slots, [run() for run in runs], strict=True):
+                slot.value = value
+            return body.run()
+
+        return _Code(call, reads | body.reads)
+
+    def _average(self, node: n.Average, cells: _Cells) -> _Code:
+        names = self.scope.averaged(node, frozenset(cells))
+        drawn = [self.cells[name] for name in names]
+        body = self._compile(node.body, cells)
+
+        def average() -> Value:
+            outer = [cell.value for cell in drawn]
+            try:
+                laws = {name: self.law(name) for name in names}
+                return methods.average(Averaging(self, node, _values(cells), laws, body.run))
+            finally:
+                for cell, value in zip(drawn, outer, strict=True):
+                    cell.value = value
+
+        return _Code(average, body.reads - {*drawn})
+
+    def _reduce(self, node: n.Reduce, outer: _Cells) -> _Code:
+        cells, own, reads = dict(outer), set[Cell](), frozenset[Cell]()
+        loops: list[tuple[Thunk, Cell, Thunk | None]] = []
+        for position, clause in enumerate(node.clauses):
+            domain = self._compile(deciding_domain(self.scope, node, position), cells)
+            own.add(cell := Cell())
+            cells[clause.name] = cell
+            test = self._compile(clause.condition, cells) if clause.condition else None
+            reads |= domain.reads | (test.reads if test else frozenset())
+            loops.append((self._remembering(domain), cell, test.run if test else None))
+        body = self._compile(node.body, cells)
+        term = self._lifted(node.body, body, reads | body.reads | own)
+        default = self._compile(node.default, outer) if node.default else None
+        name, combine = node.operator, REDUCTIONS[node.operator]
+
+        def terms(depth: int) -> Iterator[Value]:
+            domain_of, cell, test = loops[depth]
+            members = domain = domain_of()
+            if (size := domain.size) is None:
+                if name not in ("all", "any"):
+                    raise _InfiniteDomain(f"`{name}` over an infinite set")
+                self.sampled = True
+                members = list(domain.samples())
+                size = len(members)
+                yield None
+            if size > self.allowance:
+                raise TooLarge(f"`{name}` over {magnitude(size)} values")
+            self.spend(size)
+            innermost = depth == len(loops) - 1
+            for cell.value in members:
+                if test is None or settled(test()):
+                    if innermost:
+                        yield term()
+                    else:
+                        yield from terms(depth + 1)
+
+        def reduce() -> Value:
+            if name in ("max", "min"):
+                found = list(terms(0))
+                if not found and not default:
+                    raise Undefined(f"`{name}` of no terms")
+                return default.run() if default and not found else combine(found)
+            try:
+                return combine(terms(0))
+            except _InfiniteDomain:
+                if name != "sum":
+                    raise
+                return calculus.series(self, node, _values(outer))
+
+        return _Code(reduce, (reads | body.reads | (default.reads if default else frozenset())) - own)
+
+
+def strict_operation(node: Node) -> tuple[Callable[..., Value], tuple[Node, ...]]:
+    """A node that evaluates all of its operands and binds nothing, as a function and those operands."""
+    match node:
+        case n.Negate(operand):
+            return operator.neg, (operand,)
+        case n.Binary(sign, left, right):
+            return ARITHMETIC[sign], (left, right)
+        case n.Call(name, arguments):
+            return {"ind": indicator, "size": _size}.get(name) or FUNCTIONS[name].exact, arguments
+        case n.Index(base, (*first, last)):
+            return entry, (n.Index(base, tuple(first)) if first else base, last)
+        case n.Compare((relation,), sides):
+            return lambda a, b: related(a, relation, b), sides
+        case n.Compare(relations, sides):
+            return lambda *values: every(map(related, values, relations, values[1:])), sides
+        case n.Member(element, domain):
+            return lambda value, members: attempt(lambda: value in members), (element, domain)
+        case n.Not(operand):
+            return lambda truth: None if truth is None else not truth, (operand,)
+        case n.Listing(name, items):
+            return lambda *values: REDUCTIONS[name](values), items
+        case n.Range(low, high):
+            return domains.Integers.between, (low, high)
+        case n.Interval(brackets, low, high):
+            return lambda a, b: domains.Reals(a, b, brackets), (low, high)
+        case n.Product(base, (length, *rest)):
+            rows = n.Product(base, tuple(rest)) if rest else base
+            return lambda members, k: domains.Vectors(members, whole_number(k, "a dimension")), (rows, length)
+        case n.Family("subsets", arguments):
+            return domains.Subsets, arguments
+        case n.Family(name, arguments):
+            family = domains.Simplex if name == "simplex" else domains.Counts
+            return lambda *sizes: family(*(whole_number(k, f"a size of {name}") for k in sizes)), arguments
+    raise TypeError(f"not a strict operation: {type(node).__name__}")
+
+
+def _constant(value: Value) -> _Code:
+    return _Code(lambda: value, frozenset())
+
+
+def _values(cells: _Cells) -> dict[str, Value]:
+    return {name: cell.value for name, cell in cells.items()}
+
+
+def _size(collection: Value) -> Value:
+    if not isinstance(collection, Domain):
+        return len(collection)
+    return real.INFINITY if collection.size is None else collection.size

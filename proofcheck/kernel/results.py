@@ -1,0 +1,105 @@
+"""What is known about a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from proofcheck.language.problem import Problem
+from proofcheck.language.reader import Application
+
+Json: TypeAlias = Any
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"
+    UNREFUTED = "unrefuted"
+    VACUOUS = "vacuous"
+    UNDECIDED = "undecided"
+
+    @property
+    def is_false(self) -> bool:
+        return self in (Verdict.REFUTED, Verdict.UNDEFINED)
+
+
+class Rejected(Exception):
+    """The evidence does not show what it was offered for."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """The value of one side. Both fields are None if it has none, or none was found."""
+
+    exact: str | None
+    decimal: str | None
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A statement at one point, all in text. `at` is in the claim language, and `values` is the same as JSON.
+
+    `margin` is the distance between the sides of the link at position `link`: the first that fails, or else the first.
+    `cause` says what is undefined, or which part of a statement that is no comparison fails.
+    """
+
+    at: Mapping[str, str]
+    values: Mapping[str, Json]
+    true: bool | None
+    sides: tuple[Side, ...] = ()
+    link: int = 0
+    margin: str | None = None
+    cause: str = ""
+    methods: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a search did. `region` gives the range visited for each unknown, and `tested` counts points that met the
+    hypotheses and were evaluated, of which `could_fail` could have failed and `exact` were evaluated exactly."""
+
+    region: Mapping[str, str] = field(default_factory=dict)
+    tested: int = 0
+    could_fail: int = 0
+    exact: int = 0
+    skipped: int = 0
+    closest: Observation | None = None
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A proved claim offered in support of another: one of its steps or, with an application, a citation."""
+
+    id: str
+    problem: Problem
+    proof: Proof
+    application: Application | None = None
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A proof that the kernel has accepted, the facts that it uses, and the axioms that it and they use."""
+
+    evidence: Json
+    facts: tuple[Fact, ...] = ()
+    axioms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A verdict and its grounds. Only `kernel.verdicts` makes one that is proved, refuted or undefined.
+
+    A refuted claim may also be undefined elsewhere, at `undefined_at`. A chain has a judgement for each link.
+    """
+
+    verdict: Verdict
+    reason: str = ""
+    witness: Observation | None = None
+    undefined_at: Observation | None = None
+    proof: Proof | None = None
+    coverage: Coverage | None = None
+    links: tuple[Judgement, ...] = ()

@@ -1,0 +1,1 @@
+"""Statements: their nodes, grammars, declarations and printers."""

@@ -1,0 +1,221 @@
+"""A parse tree to nodes. The declared names decide what `e` and `f(x)` are, and the place decides what `[a, b]` is."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from lark import Token, Tree
+
+from proofcheck import limits
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.errors import InputError, Place, nearest
+from proofcheck.language import nodes as n
+from proofcheck.language.nodes import Node
+from proofcheck.language.source import Source
+from proofcheck.language.syntax import ParseTree
+
+_REDUCTIONS = ("sum", "prod", "max", "min", "all", "any", "count")
+_FAMILIES = {"simplex": 1, "subsets": 1, "counts": 2}
+_BRACKETS = {"round": "()", "square": "[]", "left_open": "(]", "right_open": "[)"}
+_OTHER_SPELLINGS = {
+    "Pr": "P", "Prob": "P", "len": "size", "card": "size", "ceiling": "ceil", "sgn": "sign", "arctan": "atan",
+    "choose": "binomial", "binom": "binomial", "comb": "binomial", "sup": "max", "inf": "min", "product": "prod",
+}  # fmt: skip
+BUILT_IN = frozenset({*FUNCTIONS, *_REDUCTIONS, *_FAMILIES, "P", "E", "ind", "size", "integral", "runs"})
+
+
+def subtrees(tree: ParseTree) -> list[ParseTree]:
+    return [child for child in tree.children if isinstance(child, Tree)]
+
+
+def tokens(tree: ParseTree) -> list[Token]:
+    return [child for child in tree.children if isinstance(child, Token)]
+
+
+def items(tree: ParseTree) -> list[ParseTree]:
+    """What stands between the brackets of a call or a bracket. A generator is one item."""
+    inside = subtrees(tree)[-1:]
+    return subtrees(inside[0]) if inside and inside[0].data == "items" else inside
+
+
+def keyword(tree: ParseTree) -> tuple[str, ParseTree] | None:
+    """The two halves of `name = value`."""
+    if tree.data == "chain" and tokens(tree) == ["="] and subtrees(tree)[0].data == "name":
+        name, value = subtrees(tree)
+        return str(tokens(name)[0]), value
+    return None
+
+
+@dataclass(frozen=True)
+class Builder:
+    """`declared` are the names of values, `functions` those of definitions with arguments."""
+
+    source: Source
+    declared: Collection[str]
+    functions: Collection[str]
+    indices: frozenset[str] = frozenset()
+
+    def place(self, tree: ParseTree | Token) -> Place:
+        span = tree if isinstance(tree, Token) else tree.meta
+        return self.source.plain_place(span.start_pos or 0, span.end_pos or 0)
+
+    def error(self, tree: ParseTree | Token, message: str, hint: str | None = None) -> InputError:
+        return InputError(message, self.place(tree), hint)
+
+    def binding(self, *names: str) -> Builder:
+        return replace(self, indices=self.indices.union(names))
+
+    def knows(self, name: str) -> bool:
+        return name in self.indices or name in self.declared
+
+    def value(self, tree: ParseTree) -> Node:
+        return self._value(tree).placed(self.place(tree))
+
+    def values(self, trees: list[ParseTree]) -> tuple[Node, ...]:
+        return tuple(map(self.value, trees))
+
+    def domain(self, tree: ParseTree) -> Node:
+        """What follows `in`."""
+        inside = items(tree) if tree.data in _BRACKETS else []
+        if tree.data == "round" and len(inside) == 1:
+            return self.domain(inside[0])
+        node: Node
+        if len(inside) == 2:
+            node = n.Interval(_BRACKETS[tree.data], *self.values(inside))
+        elif tree.data == "binary" and tokens(tree)[0].type == "RAISED":
+            base, exponent = subtrees(tree)
+            node = n.Product(
+                self.domain(base), self.values(items(exponent) if exponent.data == "round" else [exponent])
+            )
+        elif tree.data == "name" and tokens(tree) == ["R"] and not self.knows("R"):
+            node = n.Interval(*n.REALS.fields)
+        else:
+            return self.value(tree)
+        return node.placed(self.place(tree))
+
+    def clauses(self, trees: list[ParseTree]) -> tuple[tuple[n.Clause, ...], Builder]:
+        """The `for` clauses of a generator, and the builder for its body."""
+        found, inner = [], self
+        for tree in trees:
+            indices, domain, *filters = subtrees(tree)
+            names = [str(token) for token in tokens(indices)]
+            for position, name in enumerate(names, 1):
+                values = inner.domain(domain)
+                inner = inner.binding(name)
+                condition = None
+                for part in inner.values(filters if position == len(names) else []):
+                    condition = n.Logic("and", condition, part) if condition else part
+                found.append(n.Clause(name, values, condition))
+        return tuple(found), inner
+
+    def _value(self, tree: ParseTree) -> Node:
+        parts, words = subtrees(tree), [str(token) for token in tokens(tree)]
+        match tree.data:
+            case "number":
+                exponent = words[0].lower().partition("e")[2].lstrip("+-0")
+                if len(exponent) > 9 or int(exponent or 0) > limits.LITERAL_DIGITS:
+                    raise self.error(tree, f"the exponent is past the limit of {limits.LITERAL_DIGITS:,}", "write 10^k")
+                return n.Numeral(words[0])
+            case "name":
+                constant = words[0] in ("e", "pi", "oo") and not self.knows(words[0])
+                return n.Constant(words[0]) if constant else n.Name(words[0])
+            case "signed":
+                return n.Negate(self.value(parts[0])) if words == ["-"] else self.value(parts[0])
+            case "binary":
+                return n.Binary(words[0].replace("**", "^"), *self.values(parts))
+            case "range":
+                return n.Range(self.value(parts[0]), self.value(parts[1]) if parts[1:] else n.INFINITY)
+            case "chain":
+                return n.Compare(tuple("==" if word == "=" else word for word in words), self.values(parts))
+            case "member" | "stranger":
+                member = n.Member(self.value(parts[0]), self.domain(parts[1])).placed(self.place(tree))
+                return member if tree.data == "member" else n.Not(member)
+            case "denial":
+                return n.Not(self.value(parts[0]))
+            case "both" | "either":
+                return n.Logic("and" if tree.data == "both" else "or", *self.values(parts))
+            case "conditional":
+                then, condition, otherwise = self.values(parts)
+                return n.Conditional(condition, then, otherwise)
+            case "index":
+                base, indices = self.value(parts[0]), self.values(items(tree))
+                return (
+                    n.Index(base.base, base.indices + indices) if isinstance(base, n.Index) else n.Index(base, indices)
+                )
+            case "call":
+                return self._call(tree, words[0], items(tree))
+            case "square" | "curly":
+                return self._collection("vector" if tree.data == "square" else "set", items(tree))
+            case "round" if len(items(tree)) == 1:
+                return self.value(items(tree)[0])
+            case "generator":
+                raise self.error(tree, "a generator has no value of its own", "put it in sum, max, all or the like")
+        raise self.error(tree, "an interval can only follow `in`", "write a vector with square brackets")
+
+    def _collection(self, operator: str, inside: list[ParseTree]) -> Node:
+        if inside and inside[0].data == "generator":
+            return self._reduce(operator, inside[0])
+        return n.Listing(operator, tuple(map(self._run, inside)) if operator == "runs" else self.values(inside))
+
+    def _run(self, tree: ParseTree) -> Node:
+        if tree.data not in ("round", "square") or len(items(tree)) != 2:
+            raise self.error(tree, "a run is a pair `(count, value)`")
+        return n.Listing("vector", self.values(items(tree))).placed(self.place(tree))
+
+    def _reduce(self, operator: str, generator: ParseTree, default: Node | None = None) -> Node:
+        body, *rest = subtrees(generator)
+        clauses, inner = self.clauses(rest)
+        return n.Reduce(operator, inner._run(body) if operator == "runs" else inner.value(body), clauses, default)
+
+    def _call(self, tree: ParseTree, name: str, arguments: list[ParseTree]) -> Node:
+        if name in self.functions:
+            return n.Apply(name, self.values(arguments))
+        if name not in BUILT_IN:
+            raise self._unknown_function(tokens(tree)[0])
+        first = arguments[0] if arguments else tree
+        while first.data == "round" and len(items(first)) == 1:
+            first = items(first)[0]
+        if name == "runs":
+            return self._collection(name, [first] if first.data == "generator" and not arguments[1:] else arguments)
+        if name in _REDUCTIONS and first.data == "generator":
+            default = keyword(arguments[1]) if len(arguments) == 2 and name in ("max", "min") else None
+            if arguments[1:] and not (default and default[0] == "default"):
+                raise self.error(arguments[1], "only `default=...`, for max and min, may follow a generator")
+            return self._reduce(name, first, self.value(default[1]) if default else None)
+        if name in _REDUCTIONS and (name not in FUNCTIONS or len(arguments) < 2):
+            raise self.error(tree, f"`{name}` needs a generator", f"write `{name}(... for i in 1..K)`")
+        if name in ("P", "E"):
+            self._count(tree, 1, None)
+            over = tuple(n.Name(self._bare_name(argument)) for argument in arguments[1:])
+            for variable, argument in zip(over, arguments[1:], strict=True):
+                variable.placed(self.place(argument))
+            return n.Average(name, self.value(arguments[0]), over)
+        if name == "integral":
+            self._count(tree, 4, 4)
+            index = self._bare_name(arguments[1])
+            return n.Integral(self.binding(index).value(arguments[0]), index, *self.values(arguments[2:]))
+        if name in _FAMILIES:
+            self._count(tree, _FAMILIES[name], _FAMILIES[name])
+            return n.Family(name, (self.domain(arguments[0]),) if name == "subsets" else self.values(arguments))
+        self._count(tree, *(FUNCTIONS[name].arity if name in FUNCTIONS else (1, 1)))
+        return n.Call(name, self.values(arguments))
+
+    def _unknown_function(self, token: Token) -> InputError:
+        name = str(token)
+        if self.knows(name) or name in ("e", "pi"):
+            return self.error(token, f"`{name}` is not a function", f"write `{name}*(...)` or `{name}[...]`")
+        usual = _OTHER_SPELLINGS.get(name)
+        hint = f"did you mean `{usual}`?" if usual else nearest(name, [*BUILT_IN, *self.functions])
+        return self.error(token, f"unknown function `{name}`", hint or f"define it in `given`: `{name}(x) := ...`")
+
+    def _count(self, tree: ParseTree, least: int, most: int | None) -> None:
+        given = len(items(tree))
+        if not least <= given <= (most or given):
+            wanted = str(least) if least == most else f"{least} or {most or 'more'}"
+            raise self.error(tree, f"`{tokens(tree)[0]}` takes {wanted} argument{'s' * (wanted != '1')}, not {given}")
+
+    def _bare_name(self, tree: ParseTree) -> str:
+        if tree.data != "name":
+            raise self.error(tree, "a bare name must stand here")
+        return str(tokens(tree)[0])

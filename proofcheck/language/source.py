@@ -1,0 +1,127 @@
+"""The user's text, with its place in a file, and its spelling in plain ASCII."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from proofcheck import limits
+from proofcheck.errors import InputError, Place
+
+_SIGNS = {
+    **dict.fromkeys("≤⩽≦", "<="),
+    **dict.fromkeys("≥⩾≧", ">="),
+    **dict.fromkeys("−–‐‑", "-"),
+    **dict.fromkeys("×·⋅∗∙", "*"),
+    **dict.fromkeys("÷∕⁄", "/"),
+    **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", " "),
+    **{"≠": "!=", "∞": " oo ", "∈": " in ", "∉": " not in ", "ℝ": " R ", "≔": ":=", "∼": "~", "‥": ".."},
+    **{"∧": " and ", "∨": " or ", "¬": " not ", "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")"},
+}
+_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
+_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
+_PIECES = re.compile(rf"#[^\n]*|[{''.join(_RAISED)}]+|[^\x00-\x7f]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Some text, and the file and line at which it starts."""
+
+    text: str
+    file: str = "<input>"
+    line: int | None = None
+
+    def place(self, start: int = 0, end: int | None = None) -> Place:
+        """Where a stretch of the text lies."""
+        opening = self.text.rfind("\n", 0, start) + 1
+        closing = self.text.find("\n", start)
+        text = self.text[opening : closing if closing >= 0 else None]
+        line = self.line and self.line + self.text.count("\n", 0, start)
+        return Place(self.file, line, text, start - opening, (len(self.text) if end is None else end) - start)
+
+    @cached_property
+    def plain(self) -> tuple[str, list[int]]:
+        """The text in ASCII without its comments, and for each character there, its offset here."""
+        pieces, offsets, done = [], [], 0
+        for match in _PIECES.finditer(self.text):
+            spelt = _spelling(match[0], self.text[match.end() : match.end() + 1])
+            pieces += [self.text[done : match.start()], spelt]
+            offsets += [*range(done, match.start()), *[match.start()] * len(spelt)]
+            done = match.end()
+        return "".join([*pieces, self.text[done:]]), [*offsets, *range(done, len(self.text) + 1)]
+
+    def plain_place(self, start: int, end: int) -> Place:
+        """Where a stretch of the plain spelling was written."""
+        offsets = self.plain[1]
+        return self.place(offsets[start], offsets[max(start, end - 1)] + 1)
+
+    def lines(self) -> list[Source]:
+        """The lines that say something. A line goes on for as long as a bracket is open."""
+        found: list[Source] = []
+        pending: list[str] = []
+        depth = 0
+        for number, text in enumerate([*self.text.split("\n"), None]):
+            code = (text or "").partition("#")[0]
+            if text is not None and (pending or Source(code).plain[0].strip()):
+                pending.append(text)
+                depth += sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+            if pending and (depth <= 0 or text is None):
+                first = number - len(pending) + (text is not None)
+                found.append(replace(self, text="\n".join(pending), line=self.line and self.line + first))
+                pending, depth = [], 0
+        return found
+
+
+def _spelling(piece: str, following: str) -> str:
+    if piece.startswith("#"):
+        return " "
+    if piece[0] in _RAISED:
+        return f"^({''.join(_RAISED[c] for c in piece)})"
+    if piece in _SIGNS or piece.isspace():
+        return _SIGNS.get(piece, " ")
+    if unicodedata.category(piece) in ("Ll", "Lu") and len(letter := unicodedata.normalize("NFKC", piece)) == 1:
+        if letter.isascii():
+            return letter
+        if greek := _GREEK.fullmatch(unicodedata.name(letter, "")):
+            name = greek[2].lower().replace("lamda", "lambda")
+            name = name.title() if greek[1] == "CAPITAL" else name
+            return f" {name}" if following.isascii() and (following == "_" or following.isdigit()) else f" {name} "
+    return piece
+
+
+def read_text(path: Path) -> str:
+    """A text file however it was saved: UTF-8, 16 or 32, with or without a mark, or else Latin-1."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes", Place(str(path)))
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", errors="proofcheck-latin-1")
+    if "\0" in text:
+        raise InputError("this is not a text file", Place(str(path)), "save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-16-le" if data[1:2] == b"\0" else "utf-16-be" if data[:1] == b"\0" else "utf-8-sig"
+
+
+def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("proofcheck-latin-1", _stray_bytes)

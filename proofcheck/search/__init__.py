@@ -1,0 +1,1 @@
+"""Looks for counterexamples. Nothing here is trusted: the kernel rechecks all that it finds."""
