@@ -1,0 +1,1 @@
+"""The trusted checker for quantifier-free statements about real and integer variables."""
