@@ -11,7 +11,7 @@ from proofcheck.errors import InputError, Undecided, Undefined, nearest
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.reductions import settled
 from proofcheck.evaluate.values import Domain, Point, Runs, Value
-from proofcheck.language.problem import Hypothesis, Line, Problem
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 from proofcheck.language.text import line_text
@@ -34,43 +34,54 @@ def unmet_line(problem: Problem, evaluator: Evaluator) -> Line | None:
     return None
 
 
+class OutOfRange(InputError):
+    """A value outside its declared range, which `depends_on` some other variables."""
+
+    depends_on: frozenset[str] = frozenset()
+
+
+def unknown_variable(problem: Problem, name: str, text: Source) -> InputError:
+    variables = list(Evaluator(problem.scope).cells)
+    message = f"`{name}` is {'a definition, not' if name in problem.scope.declared else 'not'} a parameter of the claim"
+    hint = nearest(name, variables) or f"its variables are: {', '.join(variables) or 'none'}"
+    return InputError(message, text.place(), hint)
+
+
 def read_point(problem: Problem, texts: Mapping[str, Source]) -> dict[str, Value]:
     """The values of some variables, each checked against its declared range if the others given determine that.
 
     A text may mention the variables declared before its own.
     """
     reader, scope = Reader(problem.lines), problem.scope
-    variables = list(Evaluator(scope).cells)
-    for name, text in texts.items():
-        if name not in variables:
-            defined = name in scope.declared
-            message = f"`{name}` is {'a definition, not' if defined else 'not'} a parameter of this claim"
-            hint = nearest(name, variables) or f"its variables are: {', '.join(variables) or 'none'}"
-            raise InputError(message, text.place(), hint)
+    variables = {name: line for name, line in scope.declared.items() if not isinstance(line, Definition)}
+    for name in texts.keys() - variables.keys():
+        raise unknown_variable(problem, name, texts[name])
     point: dict[str, Value] = {}
     for name in filter(texts.__contains__, variables):
-        text, line = texts[name], scope.declared[name]
+        text, line = texts[name], variables[name]
         node = reader.expression(text)
         reader.kinds.expect(node, reader.kinds.of_name[name], {})
         if missing := sorted(scope.variables(node) - point.keys()):
-            raise InputError(
-                f"the value of `{name}` needs a value for `{missing[0]}`, declared before it", text.place()
-            )
+            hint = "a value may mention only variables that are declared before it and given values"
+            raise InputError(f"the value of `{name}` needs a value for `{missing[0]}`", text.place(), hint)
         evaluator = Evaluator(scope, point)
         try:
             point[name] = evaluator.value(node)
+            inside = not scope.range_variables(line) <= point.keys() or _inside(evaluator, line, point[name])
         except (Undefined, Undecided) as error:
-            raise InputError(f"`{name}` is given no value: {error}", text.place()) from None
-        needed = frozenset().union(*map(scope.variables, getattr(line, "arguments", None) or (line.domain,)))  # type: ignore[union-attr]
-        try:
-            outside = needed <= point.keys() and point[name] not in evaluator.domain(line)  # type: ignore[arg-type]
-        except Undefined:
-            outside = True
-        except Undecided as error:
-            raise InputError(f"cannot tell whether `{name}` is in its range: {error}", text.place()) from None
-        if outside:
-            raise InputError(f"this value of `{name}` is outside its range", text.place(), line_text(line))
+            raise InputError(f"this gives `{name}` no value that can be used: {error}", text.place()) from None
+        if not inside:
+            outside = OutOfRange(f"this value of `{name}` is outside its range", text.place(), line_text(line))
+            outside.depends_on = scope.range_variables(line)
+            raise outside
     return point
+
+
+def _inside(evaluator: Evaluator, line: Parameter | Random, value: Value) -> bool:
+    try:
+        return value in evaluator.domain(line)
+    except Undefined:
+        return False
 
 
 def is_rational(value: Value) -> bool:
@@ -101,3 +112,7 @@ def value_text(value: Value) -> str:
 
 def point_texts(point: Point) -> dict[str, str]:
     return {name: value_text(value) for name, value in point.items()}
+
+
+def point_json(point: Point) -> dict[str, Any]:
+    return {name: value_json(value) for name, value in point.items()}

@@ -97,6 +97,14 @@ class Kinds:
             raise InputError(f"this is {kind}, where a set of values is needed", domain.place, hint)
         return kind.of or _ANY
 
+    def of_clauses(self, clauses: tuple[n.Clause, ...], indices: Indices) -> Indices:
+        """The indices in force after some `for` clauses."""
+        for clause in clauses:
+            indices = {**indices, clause.name: self.member(clause.domain, indices)}
+            if clause.condition:
+                self.expect(clause.condition, CONDITION, indices)
+        return indices
+
     def kind(self, node: Node, indices: Indices) -> Kind:
         self._depth += 1
         try:
@@ -218,10 +226,7 @@ class Kinds:
 
     def _reduce(self, node: n.Reduce, indices: Indices) -> Kind:
         self._numbers((node.default,) if node.default else (), indices)
-        for clause in node.clauses:
-            indices = {**indices, clause.name: self.member(clause.domain, indices)}
-            if clause.condition:
-                self.expect(clause.condition, CONDITION, indices)
+        indices = self.of_clauses(node.clauses, indices)
         if node.operator in ("set", "vector", "runs"):
             return _collection(node.operator, self.kind(node.body, indices), node)
         self.expect(node.body, CONDITION if node.operator in ("all", "any", "count") else NUMBER, indices)

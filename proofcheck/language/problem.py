@@ -76,6 +76,10 @@ class Scope:
             return ()
         return tuple(name for name, line in self.declared.items() if name in used and isinstance(line, Random))
 
+    def range_variables(self, line: Parameter | Random) -> frozenset[str]:
+        """The variables on which a declared range, or a law, depends."""
+        return frozenset().union(*map(self.variables, line.arguments if isinstance(line, Random) else [line.domain]))
+
     def averaged(self, node: Average, hidden: frozenset[str] = frozenset()) -> tuple[str, ...]:
         """The random variables that a `P` or `E` draws."""
         return tuple(name.name for name in node.over) or self.random(node.body, hidden)

@@ -19,8 +19,21 @@ _SIGNS = {
     **dict.fromkeys("×·⋅∗∙", "*"),
     **dict.fromkeys("÷∕⁄", "/"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", " "),
-    **{"≠": "!=", "∞": " oo ", "∈": " in ", "∉": " not in ", "ℝ": " R ", "≔": ":=", "∼": "~", "‥": ".."},
-    **{"∧": " and ", "∨": " or ", "¬": " not ", "⌊": " floor(", "⌋": ")", "⌈": " ceil(", "⌉": ")"},
+    "≠": "!=",
+    "∞": " oo ",
+    "∈": " in ",
+    "∉": " not in ",
+    "ℝ": " R ",
+    "≔": ":=",
+    "∼": "~",
+    "‥": "..",
+    "∧": " and ",
+    "∨": " or ",
+    "¬": " not ",
+    "⌊": " floor(",
+    "⌋": ")",
+    "⌈": " ceil(",
+    "⌉": ")",
 }
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")

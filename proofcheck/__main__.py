@@ -1,0 +1,6 @@
+"""`python -m proofcheck`."""
+
+from proofcheck.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,149 @@
+"""A claim, or one of its definitions, at the points that a user names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from proofcheck.arithmetic.digits import decimal
+from proofcheck.arithmetic.elementary import divide
+from proofcheck.arithmetic.real import Number
+from proofcheck.audit.restriction import grid, variables
+from proofcheck.errors import InputError, Undecided, Undefined, nearest
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import point_json, point_texts, read_point, unmet_line, value_json
+from proofcheck.evaluate.values import Domain, Point
+from proofcheck.kernel.observation import Evaluation, side
+from proofcheck.kernel.results import Json, Observation
+from proofcheck.language import nodes as n
+from proofcheck.language.kinds import CONDITION
+from proofcheck.language.latex import problem_latex
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Problem
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+from proofcheck.language.terms import substitute
+from proofcheck.language.text import line_text
+
+_RATIO_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One row of an evaluation. `unmet` is a `given` line that the point breaks; `value` is for a vector or a set."""
+
+    seen: Observation
+    undefined: bool = False
+    ratio: str | None = None
+    unmet: str | None = None
+    value: Json = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """`part` is evaluated in place of the statement, if there is one."""
+
+    problem: Problem
+    part: Node | None
+    texts: Mapping[str, Source]
+    digits: int
+
+
+def definition(problem: Problem, name: str) -> Definition:
+    names = [line.name for line in problem.lines if isinstance(line, Definition)]
+    if (name := Source(name).plain[0].strip()) not in names:
+        hint = nearest(name, names) or f"its definitions are: {', '.join(names) or 'none'}"
+        raise InputError(f"the claim has no definition `{name}`", hint=hint)
+    return problem.scope.definition(name)
+
+
+def requests(
+    problem: Problem, texts: Mapping[str, Source], part: str | None, digits: int
+) -> tuple[list[str], list[Request]]:
+    """The names that vary, and what is to be evaluated for each combination of their values."""
+    node = None
+    if part is not None:
+        line = definition(problem, part)
+        reader = Reader(problem.lines)
+        arguments = [_argument(reader, name, texts) for name in line.parameters]
+        node = n.Apply(line.name, tuple(arguments)) if arguments else n.Name(line.name)
+        reader.kinds.kind(node, {})
+        problem = Problem(tuple(reader.lines), problem.statement)
+        texts = {
+            name: text for name, text in texts.items() if name not in line.parameters or name in variables(problem)
+        }
+    varying, points = grid(problem, texts)
+    needed = problem.scope.variables(node or problem.statement)
+    if missing := [name for name in variables(problem) if name in needed and name not in texts]:
+        hint = "add " + " ".join(f"--at {name}=..." for name in missing)
+        raise InputError(f"no value is given for {', '.join(f'`{name}`' for name in missing)}", hint=hint)
+    return varying, [Request(problem, node, point, digits) for point in points]
+
+
+def _argument(reader: Reader, name: str, texts: Mapping[str, Source]) -> Node:
+    """An argument of a definition takes the value given for its name, or else that of the same name outside."""
+    declared = reader.kinds.scope.declared.get(name)
+    if name in texts and declared is None and isinstance(reader.expression(texts[name]), n.Range):
+        reader.given(f"{name} in R")
+    elif name in texts and (declared is None or isinstance(declared, Definition)):
+        return reader.expression(texts[name])
+    elif name not in reader.kinds.of_name:
+        raise InputError(f"no value is given for the argument `{name}`", hint=f"add --at {name}=...")
+    return n.Name(name)
+
+
+def read(request: Request) -> Reading:
+    problem, part, point = request.problem, request.part, read_point(request.problem, request.texts)
+    if part is not None and Reader(problem.lines).kinds.kind(part, {}) != CONDITION:
+        return _part(request, part, point)
+    evaluation = Evaluation(problem.stating(part) if part else problem, point)
+    ratio = None
+    if len(evaluation.values) > 1 and all(isinstance(value, Number) for value in evaluation.values):
+        try:
+            ratio = decimal(divide(evaluation.values[0], evaluation.values[-1]), _RATIO_DIGITS)
+        except (Undefined, Undecided):
+            ratio = None
+    seen = evaluation.observation(request.digits)
+    return Reading(seen, isinstance(evaluation.failure, Undefined), ratio, _unmet(problem, point))
+
+
+def unread(request: Request, reason: str) -> Reading:
+    """The row for a point at which the worker gave no answer."""
+    point, node = read_point(request.problem, request.texts), request.part or request.problem.statement
+    count = len(node.sides) if isinstance(node, n.Compare) else int(request.part is not None)
+    return Reading(Observation(point_texts(point), point_json(point), None, (side(None, 1),) * count, cause=reason))
+
+
+def _part(request: Request, part: Node, point: Point) -> Reading:
+    at = point_texts(point), point_json(point)
+    evaluator = Evaluator(request.problem.scope, point)
+    try:
+        value = evaluator.value(part)
+        if isinstance(value, Domain) and (value.size is None or value.size > evaluator.allowance):
+            raise Undecided("the set is too large to list")
+    except (Undefined, Undecided) as error:
+        return Reading(Observation(*at, None, (side(None, 1),), cause=str(error)), isinstance(error, Undefined))
+    sides = (side(value, request.digits),) if isinstance(value, Number) else ()
+    seen = Observation(*at, None, sides, methods=tuple(sorted(evaluator.methods)))
+    return Reading(seen, value=None if sides else value_json(value))
+
+
+def _unmet(problem: Problem, point: Point) -> str | None:
+    if any(unknown.name not in point for unknown in problem.unknowns):
+        return None
+    try:
+        line = unmet_line(problem, Evaluator(problem.scope, point))
+    except Undecided:
+        return None
+    return line_text(line) if line else None
+
+
+def typeset(problem: Problem, texts: Mapping[str, Source], part: str | None) -> str:
+    """The statement or one definition as LaTeX, with values put in as they were written."""
+    line = None if part is None else definition(problem, part)
+    arguments = line.parameters if line else ()
+    read_point(problem, {name: text for name, text in texts.items() if name not in arguments})
+    at: dict[str, Node] = {}
+    for name in sorted(texts, key=[*variables(problem), *arguments].index):
+        at[name] = substitute(Reader(problem.lines).expression(texts[name]), at)
+    return problem_latex(problem, part=line.name if line else None, at=at)

@@ -1,0 +1,140 @@
+"""The verdict on one claim: a short search, then a proof, then the rest of the search."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from proofcheck.errors import InternalError
+from proofcheck.evaluate.points import read_point
+from proofcheck.kernel import verdicts
+from proofcheck.kernel.results import Fact, Judgement, Rejected, Verdict
+from proofcheck.language import nodes as n
+from proofcheck.language.problem import Problem
+from proofcheck.language.source import Source
+from proofcheck.language.terms import links, relation
+from proofcheck.prover.proofs import find_proof
+from proofcheck.search.campaign import Campaign
+
+_FIRST_LOOK = 0.1
+_EXHAUSTION_WORK = 300_000
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs. Equal jobs get equal judgements, wherever they run."""
+
+    problem: Problem
+    points: tuple[Mapping[str, Source], ...] = ()
+    facts: tuple[Fact, ...] = ()
+    effort: float = 1
+    seed: int = 0
+
+
+def judge(job: Job) -> Judgement:
+    parts = links(job.problem.statement)
+    if len(parts) == 1:
+        return _Trial(job, job.effort).finish()
+    share = job.effort / min(len(parts), 3)
+    trials = [_Trial(replace(job, problem=job.problem.stating(link)), share) for link in parts]
+    if job.facts and all(trial.promising for trial in trials) and (whole := trials[0].proof(job.problem)):
+        return replace(whole, links=(whole,) * len(parts))
+    return _chain(job, [trial.finish() for trial in trials])
+
+
+class _Trial:
+    """One statement that is not a chain."""
+
+    def __init__(self, job: Job, search_effort: float) -> None:
+        self.job, self.effort = job, search_effort
+        self.campaign = Campaign(job.problem, job.seed)
+        if job.problem.unknowns:
+            self.campaign.try_points([read_point(job.problem, texts) for texts in job.points], thorough=True)
+            self.campaign.run(_FIRST_LOOK * min(search_effort, 1))
+
+    @property
+    def promising(self) -> bool:
+        """Whether a proof is worth looking for: nothing is known to be false, and something could have been."""
+        return not self.campaign.findings and self.campaign.example is not None and not self.campaign.idle
+
+    def finish(self) -> Judgement:
+        problem, campaign = self.job.problem, self.campaign
+        if not campaign.findings:
+            try:
+                return self._remarked(verdicts.exhausted(problem, round(_EXHAUSTION_WORK * self.job.effort)))
+            except Rejected as obstacle:
+                if not problem.unknowns:
+                    campaign.try_points([{}])
+                    return self.proof(problem) or Judgement(Verdict.UNDECIDED, str(obstacle))
+        tried = self.promising
+        if tried and (proof := self.proof(problem)):
+            return proof
+        campaign.run(self.effort)
+        if not tried and self.promising and (proof := self.proof(problem)):
+            return proof
+        return _falsified(problem, campaign) or campaign.summary()
+
+    def proof(self, problem: Problem) -> Judgement | None:
+        attempt = find_proof(problem, self.job.facts, self.job.effort)
+        if attempt.evidence is not None and self.campaign.example is not None:
+            with suppress(Rejected):
+                return verdicts.proved(problem, self.campaign.example, attempt.evidence, attempt.facts)
+        self.campaign.try_points(attempt.hard)
+        return None
+
+    def _remarked(self, judgement: Judgement) -> Judgement:
+        if judgement.verdict is Verdict.PROVED and self.campaign.idle:
+            return replace(judgement, reason=f"{judgement.reason}, though none tested could have failed")
+        return judgement
+
+
+def _falsified(problem: Problem, campaign: Campaign) -> Judgement | None:
+    """The kernel's verdict on what the search found. A refutation outranks a point where the claim is undefined."""
+    found: dict[Verdict, Judgement] = {}
+    for point in campaign.findings.values():
+        try:
+            judgement = verdicts.falsified(problem, point)
+        except Rejected as error:
+            raise InternalError(f"the kernel rejected a witness of the search: {error}") from None
+        found[judgement.verdict] = judgement
+    undefined = found.get(Verdict.UNDEFINED)
+    if Verdict.REFUTED in found:
+        return replace(found[Verdict.REFUTED], undefined_at=undefined and undefined.witness)
+    return undefined
+
+
+def _chain(job: Job, parts: list[Judgement]) -> Judgement:
+    """A chain is as weak as its weakest link."""
+    if all(part.verdict is Verdict.PROVED for part in parts):
+        return verdicts.chained(job.problem, parts)
+    if any(part.verdict.is_false for part in parts):
+        return replace(_broken_chain(job, parts), links=tuple(parts))
+    order = [Verdict.UNDECIDED, Verdict.UNREFUTED, Verdict.VACUOUS, Verdict.PROVED]
+    position, weakest = min(enumerate(parts, 1), key=lambda pair: order.index(pair[1].verdict))
+    reason = f"link {position}: {weakest.reason}" if weakest.reason else ""
+    return replace(weakest, reason=reason, links=tuple(parts))
+
+
+def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:
+    """A link's witness refutes the chain only where the other links have values too."""
+    problem, statement = job.problem, job.problem.statement
+    assert isinstance(statement, n.Compare)
+    defined = problem.assuming(*(relation(side, "==", side) for side in statement.sides))
+    found: dict[Verdict, Judgement] = {}
+    for link, part in zip(links(statement), parts, strict=True):
+        for witness in filter(None, (part.witness, part.undefined_at)):
+            with suppress(Rejected):
+                whole = verdicts.falsified(problem, verdicts.admitted(problem.stating(link), witness.at))
+                found.setdefault(whole.verdict, whole)
+        if part.verdict is Verdict.REFUTED and Verdict.REFUTED not in found:
+            (campaign := Campaign(defined.stating(link), job.seed)).run(job.effort)
+            if Verdict.REFUTED in campaign.findings:
+                with suppress(Rejected):
+                    found[Verdict.REFUTED] = verdicts.falsified(problem, campaign.findings[Verdict.REFUTED])
+    undefined = found.get(Verdict.UNDEFINED)
+    if Verdict.REFUTED in found:
+        return replace(found[Verdict.REFUTED], undefined_at=undefined and undefined.witness)
+    return undefined or Judgement(
+        Verdict.UNDECIDED, "a link is false, but the other sides could not be evaluated there"
+    )

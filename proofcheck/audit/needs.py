@@ -1,0 +1,138 @@
+"""The claim that an applied citation meets every `given` line of the claim that it cites."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from proofcheck.errors import InputError, Place, Undecided, nearest
+from proofcheck.language import nodes as n
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
+from proofcheck.language.reader import Application, Reader
+from proofcheck.language.terms import (
+    conjunction,
+    free_names,
+    fresh_name,
+    literal,
+    map_children,
+    relation,
+    substitute,
+    walk,
+)
+
+
+def needs_problem(citing: Problem, cited: Problem, application: Application, place: Place) -> Problem:
+    arguments = _arguments(citing, cited, application, place)
+    indices = frozenset(clause.name for clause in application.clauses)
+    random = {name for name, argument in arguments.items() if citing.scope.random(argument, indices)}
+
+    def applied(node: Node) -> Node:
+        try:
+            written = cited.scope.expand(node)
+        except Undecided as error:
+            raise InputError(f"this claim cannot be applied: {error}", place) from None
+        for part in walk(written):
+            if isinstance(part, n.Average) and (
+                random & cited.scope.variables(part)
+                or any(not isinstance(arguments[v.name], n.Name) for v in part.over)
+            ):
+                hint = "a line of the cited claim has a P or E, which would average over that argument"
+                raise InputError("this claim cannot be applied to a random expression", place, hint)
+        return substitute(_without_constants(written, citing), arguments)
+
+    conditions: list[Node] = []
+    draws: list[tuple[Node, Random]] = []
+    for line in cited.lines:
+        match line:
+            case Parameter(name, domain):
+                conditions.append(n.Member(arguments[name], applied(domain)))
+            case Hypothesis(condition):
+                conditions.append(applied(condition))
+            case Random(name, law, parameters):
+                wanted = Random(name, law, tuple(map(applied, parameters)))
+                conditions += _same_law(citing, arguments[name], wanted, indices)
+                draws.append((arguments[name], wanted))
+    conditions += _independence(citing, draws, indices)
+    statement = conjunction(conditions)
+    if application.clauses:
+        statement = n.Reduce("all", statement, application.clauses)
+    return Reader(citing.lines).problem(statement)
+
+
+def _arguments(citing: Problem, cited: Problem, application: Application, place: Place) -> dict[str, Node]:
+    """A value of the right kind for each variable of the cited claim. An omitted one takes its own name."""
+    wanted, here = Reader(cited.lines).kinds, Reader(citing.lines).kinds
+    variables = [name for name, line in cited.scope.declared.items() if not isinstance(line, Definition)]
+    arguments = dict(application.arguments)
+    for name, argument in arguments.items():
+        if name not in variables:
+            hint = nearest(name, variables) or f"its variables are: {', '.join(variables) or 'none'}"
+            raise InputError(f"the cited claim has no parameter `{name}`", argument.place, hint)
+    indices = here.of_clauses(application.clauses, {})
+    for name in variables:
+        if name not in arguments and name not in here.of_name and name not in indices:
+            raise InputError(f"the citation gives no value for `{name}`", place, f"add `{name} = ...` to its arguments")
+        here.expect(arguments.setdefault(name, n.Name(name).placed(place)), wanted.of_name[name], indices)
+    return arguments
+
+
+def _without_constants(node: Node, citing: Problem) -> Node:
+    """Spells out `e` and `pi` where the citing claim has declared those names for something else."""
+    if isinstance(node, n.Constant) and node.name in citing.scope.declared:
+        one = (literal(1),)
+        return n.Call("exp", one) if node.name == "e" else n.Binary("*", literal(4), n.Call("atan", one))
+    return map_children(node, lambda child: _without_constants(child, citing))
+
+
+def _same_law(citing: Problem, argument: Node, wanted: Random, indices: frozenset[str]) -> list[Node]:
+    """Conditions under which an expression has a law."""
+    line: Line | None = None
+    if isinstance(argument, n.Name) and argument.name not in indices:
+        line = citing.scope.declared.get(argument.name)
+    if (
+        isinstance(line, Random)
+        and (line.law, len(line.arguments)) == (wanted.law, len(wanted.arguments))
+        and indices.isdisjoint(name for own in line.arguments for name in free_names(own))
+    ):
+        return [relation(own, "==", other) for own, other in zip(line.arguments, wanted.arguments, strict=True)]
+    index = n.Name(fresh_name("k", {*citing.scope.declared, *indices}))
+    support, mass = _mass_function(wanted, index, {*citing.scope.declared, *indices, index.name})
+    chance = n.Average("P", relation(argument, "==", index))
+    return [n.Reduce("all", relation(chance, "==", mass), (n.Clause(index.name, support),))]
+
+
+# For each law: a set that holds its outcomes, and the probability of the outcome k.
+_MASS_FUNCTIONS: Mapping[tuple[str, int], tuple[str, str]] = {
+    ("Binomial", 2): ("0..a", "binomial(a, k)*b^k*(1 - b)^(a - k)"),
+    ("Hypergeometric", 3): ("0..c", "binomial(b, k)*binomial(a - b, c - k)/binomial(a, c)"),
+    ("Multinomial", 2): ("counts(a, size(b))", "factorial(a)*prod(b[i]^k[i]/factorial(k[i]) for i in 1..size(b))"),
+    ("Sample", 2): ("(1..size(b))^a", "prod(b[k[i]] for i in 1..a)"),
+    ("Coins", 2): ("(0..1)^a", "prod(b^k[i]*(1 - b)^(1 - k[i]) for i in 1..a)"),
+    ("Signs", 1): ("{-1, 1}^a", "1/2^a"),
+    ("Signs", 2): ("{-1, 1}^(a, b)", "1/2^(a*b)"),
+}
+
+
+def _mass_function(law: Random, outcome: n.Name, taken: set[str]) -> tuple[Node, Node]:
+    support, mass = _MASS_FUNCTIONS[law.law, len(law.arguments)]
+    values = {"k": outcome, **dict(zip("abc", law.arguments, strict=False))}
+    membership = Reader().unchecked(f"k in {support}")
+    assert isinstance(membership, n.Member)
+    return substitute(membership.domain, values), substitute(Reader().unchecked(mass), values, frozenset(taken))
+
+
+def _independence(citing: Problem, draws: list[tuple[Node, Random]], indices: frozenset[str]) -> list[Node]:
+    """The cited claim's variables are independent. That needs a check only where the arguments share a variable."""
+    sources = [name for argument, _ in draws for name in citing.scope.random(argument, indices)]
+    if len(sources) == len(set(sources)):
+        return []
+    taken = {*citing.scope.declared, *indices}
+    clauses, events = [], []
+    for argument, law in draws:
+        taken.add(name := fresh_name("k", taken))
+        clauses.append(n.Clause(name, _mass_function(law, n.Name(name), taken)[0]))
+        events.append(relation(argument, "==", n.Name(name)))
+    product: Node = n.Average("P", events[0])
+    for event in events[1:]:
+        product = n.Binary("*", product, n.Average("P", event))
+    return [n.Reduce("all", relation(n.Average("P", conjunction(events)), "==", product), tuple(clauses))]

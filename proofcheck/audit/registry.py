@@ -1,0 +1,184 @@
+"""The claims of one file, or the bundled ones, linked to each other on demand."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from proofcheck.audit.entries import Citation, Entry
+from proofcheck.audit.needs import needs_problem
+from proofcheck.audit.tables import read_toml
+from proofcheck.errors import InputError, nearest
+from proofcheck.evaluate.points import read_point
+from proofcheck.language.draft import Draft
+from proofcheck.language.problem import Line, Problem
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+
+_PACKAGE = Path(__file__).parents[1]
+_CITED = re.compile(r"\s*([^(]*?)\s*(\(|$)")
+
+
+class Registry:
+    """Drafts by id. A reference is looked up here first, then among the bundled claims."""
+
+    def __init__(
+        self, drafts: Mapping[str, Draft | InputError], *, file: Path | None = None, prefixed: bool = False
+    ) -> None:
+        self._target = f"{file}::" if file else ""
+        self.drafts = dict(drafts)
+        self._prefixed = prefixed
+        self._lines: dict[str, tuple[Line, ...]] = {}
+        self._entries: dict[str, Entry | InputError] = {}
+        self._open: dict[str, dict[str, None]] = {"given": {}, "proof": {}}
+
+    @property
+    def ids(self) -> list[str]:
+        """The claims, without the settings and the generated `needs`."""
+        return [name for name, draft in self.drafts.items() if isinstance(draft, InputError) or draft.claim]
+
+    def entry(self, name: str) -> Entry:
+        """A claim, with all that it leans on. Raises the InputError of whichever of them is at fault."""
+        if name not in self._entries:
+            try:
+                self._entries[name] = self._link(self._draft(name))
+            except InputError as error:
+                self._entries[name] = error
+        if isinstance(found := self._entries[name], InputError):
+            raise found
+        return found
+
+    def lines(self, name: str) -> tuple[Line, ...]:
+        """All the `given` lines of a claim or setting, inherited ones first."""
+        if name not in self._lines:
+            draft = self._draft(name)
+            inherited: tuple[Line, ...] = ()
+            if reference := draft.setting or draft.step_of:
+                registry, other = self._resolve(draft, reference, setting=reference is draft.setting)
+                with self._following("given", name, registry, other, reference):
+                    inherited = registry.lines(other)
+            reader = Reader(inherited)
+            for source in draft.given:
+                reader.given(source)
+            self._lines[name] = tuple(reader.lines)
+        return self._lines[name]
+
+    def _draft(self, name: str) -> Draft:
+        if isinstance(draft := self.drafts[name], InputError):
+            raise draft
+        return draft
+
+    def _local(self, draft: Draft, name: str) -> str | None:
+        folder = draft.id.partition(".")[0] + "." if self._prefixed else ""
+        return next((known for known in (folder + name, name) if known in self.drafts), None)
+
+    def _resolve(self, draft: Draft, reference: Source, *, setting: bool = False) -> tuple[Registry, str]:
+        name = reference.text.strip()
+        registry, found = self, self._local(draft, name)
+        if found is None:
+            registry, found = bundled(), name
+        if found not in registry.drafts:
+            longer = [other for other in registry.drafts if other.endswith("." + name)]
+            hint = nearest(name, self.drafts) or nearest(longer[0] if longer else name, registry.drafts)
+            raise InputError(f"unknown id `{name}`", reference.place(), hint or "`proofcheck list` has the bundled ids")
+        if setting and registry._draft(found).claim:
+            raise InputError(
+                f"`{name}` is a claim, not a setting", reference.place(), "`step_of` inherits a claim's lines"
+            )
+        if not setting and not registry._draft(found).claim:
+            raise InputError(f"`{name}` is a setting, not a claim", reference.place(), "name it with the key `setting`")
+        return registry, found
+
+    @contextmanager
+    def _following(self, chain: str, name: str, registry: Registry, other: str, reference: Source) -> Iterator[None]:
+        """Guards one step along a chain of references against coming back to where it has been."""
+        path = self._open[chain]
+        path[name] = None
+        try:
+            if registry is self and other in path:
+                cycle = [*list(path)[list(path).index(other) :], other]
+                raise InputError(f"a cycle: {' -> '.join(cycle)}", reference.place(), "nothing can rest on itself")
+            yield
+        finally:
+            del path[name]
+
+    @cached_property
+    def _steps(self) -> dict[str | None, list[Draft]]:
+        steps: dict[str | None, list[Draft]] = {}
+        for draft in self.drafts.values():
+            if isinstance(draft, Draft) and draft.step_of:
+                steps.setdefault(self._local(draft, draft.step_of.text.strip()), []).append(draft)
+        return steps
+
+    def _link(self, draft: Draft) -> Entry:
+        assert draft.claim
+        problem = Reader(self.lines(draft.id)).problem(draft.claim)
+        steps = []
+        for step in self._steps.get(draft.id, []):
+            assert step.step_of
+            with self._following("proof", draft.id, self, step.id, step.step_of):
+                steps.append(self.entry(step.id))
+        for point in draft.points:
+            read_point(problem, point)
+        applied: Counter[str] = Counter()
+        return Entry(
+            draft.id,
+            problem,
+            draft.place,
+            target=self._target + draft.id,
+            title=draft.title,
+            source=draft.source,
+            note=draft.note,
+            erratum=draft.erratum,
+            parent=self._resolve(draft, draft.step_of)[1] if draft.step_of else None,
+            repairs=self._resolve(draft, draft.repairs)[1] if draft.repairs else None,
+            steps=tuple(steps),
+            citations=tuple(self._citation(draft, problem, text, applied) for text in draft.uses),
+            points=draft.points,
+        )
+
+    def _citation(self, draft: Draft, problem: Problem, text: Source, applied: Counter[str]) -> Citation:
+        head = _CITED.match(text.text)
+        name = head[1] if head else text.text
+        registry, other = self._resolve(draft, replace(text, text=name))
+        with self._following("proof", draft.id, registry, other, text):
+            cited = registry.entry(other)
+        if not head or not head[2]:
+            return Citation(cited)
+        # An id may hold dots and colons, which a name may not. The stand-in keeps every column where it was.
+        stand_in = text.text.replace(name, re.sub(r"\W|^\d", "_", name, flags=re.ASCII), 1)
+        application = Reader(problem.lines).application(replace(text, text=stand_in))
+        applied[name] += 1
+        generated = f"{draft.id}.needs.{name}" + (f".{applied[name]}" if applied[name] > 1 else "")
+        needs = Entry(
+            generated,
+            needs_problem(problem, cited.problem, application, text.place()),
+            text.place(),
+            target=self._target + generated,
+            title=f"The hypotheses of {cited.id} hold where it is applied",
+            excused=bool(draft.erratum),
+            parent=draft.id,
+        )
+        return Citation(cited, application, needs)
+
+
+@cache
+def bundled() -> Registry:
+    """The claims that ship with proofcheck. An id is the name of a folder in lemmas/, then the name of a table."""
+    root = _PACKAGE / "lemmas" if (_PACKAGE / "lemmas").is_dir() else _PACKAGE.parent / "lemmas"
+    drafts: dict[str, Draft | InputError] = {}
+    for path in sorted(root.glob("*/*.toml")):
+        for name, draft in read_toml(path).items():
+            full = f"{path.parent.name}.{name}"
+            if isinstance(draft, Draft):
+                place = replace(draft.place, file=str(path.relative_to(root.parent)))
+                draft = (
+                    InputError(f"`{full}` is bundled twice", place) if full in drafts else replace(draft, place=place)
+                )
+            drafts[full] = replace(draft, id=full) if isinstance(draft, Draft) else draft
+    return Registry(drafts, prefixed=True)

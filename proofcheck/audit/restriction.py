@@ -1,0 +1,129 @@
+"""What `--at` means: one point or a table of them for `eval`, and more hypotheses for `check`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import prod
+
+from proofcheck import limits
+from proofcheck.audit.entries import Entry
+from proofcheck.errors import InputError, Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import OutOfRange, is_rational, read_point, unknown_variable, value_text
+from proofcheck.language import nodes as n
+from proofcheck.language.kinds import NUMBER
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+
+
+def assignments(options: Sequence[str]) -> dict[str, Source]:
+    """The texts of `NAME=VALUE` options, by name."""
+    texts: dict[str, Source] = {}
+    for option in options:
+        name, equals, value = option.partition("=")
+        name = Source(name).plain[0].strip()
+        if not equals or not name or name in texts:
+            message = f"`{name}` is given twice" if name in texts else "this is not of the form NAME=VALUE"
+            raise InputError(message, Source(option, "--at").place(), "write `--at n=10 --at delta=1/20`")
+        texts[name] = Source(value, f"--at {name}")
+    return texts
+
+
+def variables(problem: Problem) -> list[str]:
+    return [name for name, line in problem.scope.declared.items() if not isinstance(line, Definition)]
+
+
+def shared_out(entries: Sequence[Entry], texts: Mapping[str, Source]) -> list[dict[str, Source]]:
+    """For each claim, the values of its own variables. Each name must belong to some claim."""
+    known = [variables(entry.problem) for entry in entries]
+    for name, text in texts.items():
+        if entries and not any(name in names for names in known):
+            raise unknown_variable(entries[0].problem, name, text)
+    return [{name: texts[name] for name in names if name in texts} for names in known]
+
+
+def grid(problem: Problem, texts: Mapping[str, Source]) -> tuple[list[str], list[dict[str, Source]]]:
+    """The names that were given several values, and every combination of those that lies in the declared ranges."""
+    choices = {name: _choices(problem, name, text) for name, text in texts.items()}
+    varying = [name for name in variables(problem) if name in texts and choices[name] != [texts[name]]]
+    if prod(map(len, choices.values())) > limits.ROWS:
+        raise InputError(f"the ranges give more than {limits.ROWS:,} points", texts[varying[0]].place())
+    points, errors = [], []
+    for combination in itertools.product(*(choices[name] for name in varying)):
+        point = {**texts, **dict(zip(varying, combination, strict=True))}
+        try:
+            read_point(problem, point)
+            points.append(point)
+        except OutOfRange as error:
+            if not error.depends_on & {*varying}:
+                raise
+            errors.append(error)
+    if not points:
+        raise errors[0]
+    return varying, points
+
+
+def _several(problem: Problem, name: str, text: Source) -> Node | None:
+    """The range or set of values that a number is given, if it is given more than one."""
+    reader = Reader(problem.lines)
+    node = reader.expression(text)
+    return node if reader.kinds.of_name.get(name) == NUMBER and reader.kinds.kind(node, {}).name == "set" else None
+
+
+def _choices(problem: Problem, name: str, text: Source) -> list[Source]:
+    if (node := _several(problem, name, text)) is None:
+        return [text]
+    try:
+        values = None if problem.scope.variables(node) else Evaluator(problem.scope).value(node)
+        size = values.size if values is not None else None
+    except (Undefined, Undecided):
+        size = None
+    if values is None or not size or size > limits.ROWS or not is_rational(values):
+        raise InputError(
+            f"a range here must hold from 1 to {limits.ROWS:,} given fractions", text.place(), "write 1..20"
+        )
+    return [replace(text, text=value_text(value)) for value in values]
+
+
+def restricted(entry: Entry, texts: Mapping[str, Source]) -> Entry:
+    """The claim under the hypotheses that its variables have these values.
+
+    A parameter's declaration is narrowed and its old range becomes a hypothesis. That means the same as an added
+    equation, and lets a domain be seen to be finite.
+    """
+    if not texts:
+        return entry
+    problem, lines = entry.problem, list[Line]()
+    known: dict[str, Source] = {}
+    for line in problem.lines:
+        if isinstance(line, Hypothesis) or line.name not in texts:
+            lines.append(line)
+            continue
+        text, name = texts[line.name], n.Name(line.name)
+        several = _several(problem, line.name, text)
+        value = Reader(lines).expression(text)
+        if problem.scope.variables(value) <= known.keys():
+            _check_value(problem, known, line.name, text, several)
+            known |= {} if several else {line.name: text}
+        values = several or n.Listing("set", (value,))
+        if isinstance(line, Parameter):
+            lines += [Parameter(line.name, values), Hypothesis(n.Member(name, line.domain))]
+        else:
+            lines += [line, Hypothesis(n.Member(name, values))]
+    narrowed = Reader(lines).problem(problem.statement)
+    at = tuple((name, text.text.strip()) for name, text in texts.items())
+    return replace(entry, problem=narrowed, restricted_to=at, erratum="", excused=False, points=())
+
+
+def _check_value(problem: Problem, known: dict[str, Source], name: str, text: Source, several: Node | None) -> None:
+    if isinstance(several, n.Range):
+        choices = [replace(text, text=str(end)) for end in several.fields if end != n.INFINITY]
+    else:
+        choices = _choices(problem, name, text)
+    for choice in choices:
+        if not is_rational(read_point(problem, {**known, name: choice})[name]):
+            raise InputError("`check` needs a rational value", text.place(), "`eval` takes any closed expression")

@@ -1,0 +1,31 @@
+"""A claim together with its judgement, and what a run of them means for the exit code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from proofcheck.audit.entries import Entry
+from proofcheck.kernel.results import Judgement, Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """`rests_on` holds the refuted or undefined claims that the proof leans on, directly or not."""
+
+    entry: Entry
+    judgement: Judgement
+    rests_on: tuple[Entry, ...] = ()
+
+    @property
+    def unexpected(self) -> bool:
+        """False with no erratum, or not false with one."""
+        false = self.judgement.verdict.is_false
+        return not false if self.entry.erratum else false and not self.entry.excused
+
+
+def exit_code(results: Iterable[Result]) -> int:
+    results = list(results)
+    if any(result.unexpected for result in results):
+        return 1
+    return 3 if any(r.judgement.verdict in (Verdict.VACUOUS, Verdict.UNDECIDED) for r in results) else 0

@@ -1,0 +1,101 @@
+"""Judges many claims, each after the steps and citations that its proof may use."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from queue import SimpleQueue
+from typing import Any
+
+from proofcheck.audit import workers
+from proofcheck.audit.entries import Entry, with_grounds
+from proofcheck.audit.judge import Job, judge
+from proofcheck.audit.results import Result
+from proofcheck.errors import InputError, InternalError
+from proofcheck.kernel.results import Fact, Judgement, Verdict
+
+_LARGEST_OPTION = 10**9
+
+
+@dataclass(frozen=True)
+class Options:
+    """With `jobs` None the work is done in this process, where there is no time-out."""
+
+    effort: float = 1
+    seed: int = 0
+    jobs: int | None = None
+    timeout: float | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("effort", "jobs", "timeout"):
+            if (value := getattr(self, name)) is not None and not 0 < value <= _LARGEST_OPTION:
+                raise InputError(f"{name} must be above 0 and at most {_LARGEST_OPTION:,}, not {value:g}")
+
+    def workers(self, most: int) -> AbstractContextManager[workers.Submit]:
+        if self.scheduler:
+            from proofcheck.audit.cluster import on_cluster  # an optional extra
+
+            return on_cluster(self.scheduler, self.timeout)
+        return workers.in_processes(min(self.jobs, max(most, 1)), self.timeout) if self.jobs else workers.in_process()
+
+
+def run(entries: Sequence[Entry], options: Options) -> Generator[Result, None, None]:
+    """A result for each entry and for all that it leans on, in the order in which they finish."""
+    everything = with_grounds(entries)
+    position = {entry: k for k, entry in enumerate(everything)}
+    schedule = TopologicalSorter({entry: entry.grounds for entry in everything})
+    schedule.prepare()
+    results: dict[Entry, Result] = {}
+    finished: SimpleQueue[tuple[Entry, Future[Judgement]]] = SimpleQueue()
+    waiting: list[Entry] = []
+    with options.workers(len(everything)) as submit:
+        while schedule.is_active():
+            waiting += schedule.get_ready()
+            while waiting and finished.empty():
+                entry = waiting.pop(0)
+                job = Job(entry.problem, entry.points, _facts(entry, results), options.effort, options.seed)
+                submit(judge, job).add_done_callback(lambda future, entry=entry: finished.put((entry, future)))  # type: ignore[misc]
+            entry, future = finished.get()
+            false = {ground for ground in entry.grounds if results[ground].judgement.verdict.is_false}
+            false = false.union(*(results[ground].rests_on for ground in entry.grounds))
+            results[entry] = Result(entry, _outcome(future, options), tuple(sorted(false, key=position.__getitem__)))
+            schedule.done(entry)
+            yield results[entry]
+
+
+def check(entries: Sequence[Entry], options: Options) -> dict[Entry, Result]:
+    return {result.entry: result for result in run(entries, options)}
+
+
+def _facts(entry: Entry, results: dict[Entry, Result]) -> tuple[Fact, ...]:
+    offered = [(step, None) for step in entry.steps]
+    applied = [(citation.cited, citation.application) for citation in entry.citations if citation.application]
+    return tuple(
+        Fact(other.id, other.problem, proof, application)
+        for other, application in [*offered, *applied]
+        if (proof := results[other].judgement.proof)
+    )
+
+
+def _outcome(future: Future[Judgement], options: Options) -> Judgement:
+    reason = failure(future, options)
+    return Judgement(Verdict.UNDECIDED, reason) if reason else future.result()
+
+
+def failure(future: Future[Any], options: Options) -> str | None:
+    """Wait for a job, and say why it gave no answer if it gave none. It must not cost the answers of the others."""
+    match future.exception():
+        case None:
+            return None
+        case TimeoutError():
+            return f"stopped after {options.timeout:g} seconds"
+        case MemoryError():
+            return "ran out of memory"
+        case InternalError() as error:
+            return f"internal error: {error}"
+        case error:
+            return f"the worker failed: {type(error).__name__}: {error}"

@@ -1,0 +1,101 @@
+"""A statement at one point: its truth, its sides, and what goes wrong there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from proofcheck import limits
+from proofcheck.arithmetic.digits import decimal, fraction
+from proofcheck.arithmetic.elementary import absolute
+from proofcheck.arithmetic.order import as_rational
+from proofcheck.arithmetic.real import Number
+from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import point_json, point_texts
+from proofcheck.evaluate.reductions import every, related
+from proofcheck.evaluate.values import Point, Value
+from proofcheck.kernel.results import Observation, Side
+from proofcheck.language import nodes as n
+from proofcheck.language.problem import Problem
+from proofcheck.language.terms import conjuncts
+from proofcheck.language.text import to_text
+
+_MARGIN_DIGITS = 8
+
+
+class Evaluation:
+    """The values of a statement's sides, or of the statement itself if it is no comparison.
+
+    Each of `values` may be the error that was raised in its place. `failure` is the one that decides: a side that is
+    certainly undefined outweighs one that could not be found.
+    """
+
+    def __init__(self, problem: Problem, point: Point, limit: int = limits.TERMS) -> None:
+        self.problem, self.point = problem, point
+        self.evaluator = Evaluator(problem.scope, point, limit)
+        statement = problem.statement
+        self.parts = statement.sides if isinstance(statement, n.Compare) else (statement,)
+        self.values = [self._attempt(part) for part in self.parts]
+        errors = [value for value in self.values if isinstance(value, Undefined | Undecided)]
+        self.failure = min(errors, key=lambda error: isinstance(error, Undecided), default=None)
+        self.truths = [] if self.failure else self.values
+        if isinstance(statement, n.Compare) and not self.failure:
+            try:
+                self.truths = list(map(related, self.values, statement.operators, self.values[1:]))
+            except Undecided as error:
+                self.failure, self.truths = error, []
+        self.true = None if self.failure else every(self.truths)
+
+    def _attempt(self, node: n.Node) -> Value:
+        try:
+            return self.evaluator.value(node)
+        except (Undefined, Undecided) as error:
+            return error
+
+    def observation(self, digits: int = 30) -> Observation:
+        comparison = isinstance(self.problem.statement, n.Compare)
+        numeric = comparison and all(isinstance(value, Number | Undefined | Undecided) for value in self.values)
+        seen = Observation(
+            point_texts(self.point),
+            point_json(self.point),
+            self.true,
+            tuple(side(value, digits) for value in self.values) if numeric else (),
+            self.truths.index(False) if self.true is False else 0,
+            cause=self._cause(),
+            methods=tuple(sorted(self.evaluator.methods)),
+        )
+        if not numeric or self.failure:
+            return seen
+        left, right = self.values[seen.link : seen.link + 2]
+        return replace(seen, margin=_known(lambda: decimal(absolute(left - right), _MARGIN_DIGITS)))
+
+    def _cause(self) -> str:
+        if self.failure:
+            return str(self.failure)
+        if self.true is None:
+            return (
+                "a quantifier over an infinite set held where it was tried"
+                if self.evaluator.sampled
+                else ("a comparison could be neither separated nor shown to be a tie")
+            )
+        if self.true or isinstance(self.problem.statement, n.Compare):
+            return ""
+        failing = (part for part in conjuncts(self.problem.statement) if self._attempt(part) is False)
+        return f"false: {to_text(next(failing, self.problem.statement))}"
+
+
+def side(value: Value, digits: int) -> Side:
+    if not isinstance(value, Number):
+        return Side(None, None)
+    exact = as_rational(value)
+    return Side(
+        None if exact is None else fraction(exact), _known(lambda: decimal(value if exact is None else exact, digits))
+    )
+
+
+def _known(text: Callable[[], str]) -> str | None:
+    try:
+        return text()
+    except (Undefined, Undecided):
+        return None

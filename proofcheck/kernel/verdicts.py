@@ -1,0 +1,136 @@
+"""The only place where a claim becomes proved, refuted or undefined.
+
+Each function takes evidence from an untrusted source, rechecks it against the claim as it was written, and either
+returns the verdict or raises `Rejected`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from proofcheck import limits
+from proofcheck.errors import InputError, Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import is_rational, point_texts, read_point, unmet_line
+from proofcheck.evaluate.precise import replay
+from proofcheck.evaluate.values import Point
+from proofcheck.kernel.exhaustion import all_points
+from proofcheck.kernel.observation import Evaluation
+from proofcheck.kernel.proofs import check_proof
+from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
+from proofcheck.language.problem import Problem
+from proofcheck.language.source import Source
+from proofcheck.language.terms import links
+from proofcheck.language.text import line_text
+
+
+def falsified(problem: Problem, point: Point) -> Judgement:
+    """Refuted or undefined, at a witness. What is checked is the witness as it will be printed."""
+    if not all(map(is_rational, point.values())):
+        raise Rejected("the witness is not rational")
+    evaluation = Evaluation(problem, admitted(problem, point_texts(point)))
+    if isinstance(evaluation.failure, Undefined):
+        return Judgement(Verdict.UNDEFINED, witness=evaluation.observation())
+    if evaluation.true is not False:
+        raise Rejected("the statement is true at the witness" if evaluation.true else evaluation.observation().cause)
+    pairs = zip(evaluation.parts, evaluation.values, strict=True)
+    warnings = [replay(problem.scope, part, evaluation.point, value) for part, value in pairs]
+    witness = replace(evaluation.observation(), warnings=tuple(filter(None, warnings)))
+    return Judgement(Verdict.REFUTED, witness=witness)
+
+
+def admitted(problem: Problem, texts: Json) -> Point:
+    """A point in text, if it gives each unknown a rational value and meets every line."""
+    names = {unknown.name for unknown in problem.unknowns}
+    if not isinstance(texts, Mapping) or texts.keys() != names or not all(isinstance(t, str) for t in texts.values()):
+        raise Rejected("the point does not give one value to each unknown")
+    try:
+        point = read_point(problem, {name: Source(text) for name, text in texts.items()})
+        if not all(map(is_rational, point.values())):
+            raise Rejected("the point is not rational")
+        if (line := unmet_line(problem, Evaluator(problem.scope, point))) is not None:
+            raise Rejected(f"the point does not meet `{line_text(line)}`")
+    except (InputError, Undecided) as error:
+        raise Rejected(f"the point cannot be checked: {error}") from None
+    return point
+
+
+def exhausted(problem: Problem, work: int = 100 * limits.TERMS) -> Judgement:
+    """The verdict on a finite domain, from all of its points. A domain with none is vacuous."""
+    undefined, count = None, 0
+    try:
+        for point in all_points(problem, work // 20):
+            if work < 0:
+                raise Undecided("the domain is too large to exhaust")
+            evaluation = Evaluation(problem, point)
+            work, count = work - evaluation.evaluator.work - 20, count + 1
+            if evaluation.true is False:
+                return replace(falsified(problem, point), undefined_at=undefined and undefined.witness)
+            if isinstance(evaluation.failure, Undefined):
+                undefined = undefined or falsified(problem, point)
+            elif not evaluation.true:
+                raise Undecided(evaluation.observation().cause)
+            elif evaluation.evaluator.sampled:
+                raise Undecided("a quantifier over an infinite set was only sampled")
+    except Undecided as error:
+        raise Rejected(str(error)) from None
+    if undefined or not count:
+        return undefined or Judgement(Verdict.VACUOUS, "no point meets the hypotheses")
+    reason = f"by exhaustion of {count:,} point{'s' * (count > 1)}" if problem.unknowns else "by exact evaluation"
+    return Judgement(Verdict.PROVED, reason, proof=Proof({"exhaustion": True}))
+
+
+def proved(problem: Problem, example: Point, evidence: Json, facts: Sequence[Fact] = ()) -> Judgement:
+    """Proved by an argument from facts that are already proved. `example` shows that the domain is not empty."""
+    whole = {"example": point_texts(example), "argument": evidence}
+    return _accepted(problem, whole, tuple(facts))
+
+
+def chained(problem: Problem, judgements: Sequence[Judgement]) -> Judgement:
+    """A chain whose links are all proved."""
+    proofs = [judgement.proof for judgement in judgements if judgement.proof]
+    facts = tuple(fact for proof in proofs for fact in proof.facts)
+    evidence = {"links": [{"facts": len(proof.facts), "proof": proof.evidence} for proof in proofs]}
+    return replace(_accepted(problem, evidence, facts), links=tuple(judgements))
+
+
+def recheck(problem: Problem, proof: Proof, checked: set[tuple[Problem, int]] | None = None) -> None:
+    """Verify a stored proof, and the proofs of its facts. `checked` spares a shared fact from being checked twice."""
+    checked = set() if checked is None else checked
+    if (problem, id(proof)) in checked:
+        return
+    for fact in proof.facts:
+        recheck(fact.problem, fact.proof, checked)
+    if _axioms(problem, proof.evidence, proof.facts) != tuple(proof.axioms):
+        raise Rejected("the proof does not use the axioms that it lists")
+    checked.add((problem, id(proof)))
+
+
+def _accepted(problem: Problem, evidence: Json, facts: tuple[Fact, ...]) -> Judgement:
+    proof = Proof(evidence, facts, _axioms(problem, evidence, facts))
+    cited = ", ".join(dict.fromkeys(fact.id for fact in facts))
+    return Judgement(Verdict.PROVED, f"from {cited}" if cited else "for all values", proof=proof)
+
+
+def _axioms(problem: Problem, evidence: Json, facts: tuple[Fact, ...]) -> tuple[str, ...]:
+    """Check a proof, taking its facts on trust, and list the axioms of both."""
+    used = {axiom for fact in facts for axiom in fact.proof.axioms}
+    match evidence:
+        case {"exhaustion": True, **rest} if not rest and not facts:
+            if exhausted(problem).verdict is not Verdict.PROVED:
+                raise Rejected("the statement is not true at every point of its domain")
+        case {"example": example, "argument": argument, **rest} if not rest:
+            admitted(problem, example)
+            used.update(check_proof(problem, argument, facts))
+        case {"links": [*parts], **rest} if not rest and len(parts) == len(links(problem.statement)) > 1:
+            for link, part in zip(links(problem.statement), parts, strict=True):
+                match part:
+                    case {"facts": int(count), "proof": inner} if 0 <= count <= len(facts):
+                        used.update(_axioms(problem.stating(link), inner, facts[:count]))
+                        facts = facts[count:]
+                    case _:
+                        raise Rejected("a link has no proof")
+        case _:
+            raise Rejected("this is not a proof")
+    return tuple(sorted(used))

@@ -1,0 +1,95 @@
+"""The words for a result that every kind of report shares."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping
+
+from proofcheck.audit.entries import Entry
+from proofcheck.audit.results import Result
+from proofcheck.kernel.results import Coverage, Judgement, Observation, Side, Verdict
+from proofcheck.language.problem import Definition
+from proofcheck.language.terms import free_names
+from proofcheck.language.text import line_text, to_text
+
+_LONG = 100
+
+
+def shortened(text: str, most: int = _LONG) -> str:
+    return text if len(text) <= most else f"{text[: most - 20]} ... {text[-15:]}"
+
+
+def point_phrase(at: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} = {shortened(value)}" for name, value in at.items())
+
+
+def brief(decimal: str | None, digits: int = 7) -> str:
+    """The leading digits of a decimal, cut and not rounded, so that each one shown is right."""
+    figures, mark, exponent = (decimal or "?").partition("e")
+    whole, _, decimals = figures.partition(".")
+    zeros = len(decimals) - len(decimals.lstrip("0")) if whole.lstrip("-") == "0" else -len(whole.lstrip("-"))
+    kept = decimals[: max(0, digits + zeros)]
+    return whole + (f".{kept}" if kept else "") + mark + exponent
+
+
+def side_phrase(side: Side) -> str:
+    if side.exact and len(side.exact) <= _LONG // 2:
+        return side.exact if "/" not in side.exact else f"{side.exact} = {side.decimal}"
+    return side.decimal or "no value"
+
+
+def grounds_phrase(judgement: Judgement) -> str:
+    """In one line, why a claim has its verdict."""
+    if (witness := judgement.witness) is not None:
+        link = f"link {witness.link + 1} " if judgement.links and judgement.verdict is Verdict.REFUTED else ""
+        return f"{link}at {point_phrase(witness.at)}" if witness.at else link + (witness.cause or "as it stands")
+    if judgement.proof:
+        axioms = judgement.proof.axioms
+        return judgement.reason + (f"; axioms: {', '.join(axioms)}" if axioms else "")
+    return "; ".join(filter(None, [judgement.reason, judgement.coverage and coverage_phrase(judgement.coverage)]))
+
+
+def coverage_phrase(coverage: Coverage) -> str:
+    if not coverage.tested:
+        return ""
+    phrases = [f"{coverage.could_fail:,} of {coverage.tested:,} points could have failed"]
+    phrases += [f"{coverage.skipped:,} skipped"] * bool(coverage.skipped)
+    phrases += [", ".join(f"{name} in {span}" for name, span in coverage.region.items())] * bool(coverage.region)
+    if coverage.closest and coverage.closest.sides:
+        phrases.append("closest " + " against ".join(brief(side.decimal, 5) for side in coverage.closest.sides))
+    return "; ".join(phrases)
+
+
+def standing_phrase(result: Result) -> str:
+    """Sets a false statement apart from a true one with a faulty proof."""
+    names = ", ".join(entry.id for entry in result.rests_on)
+    if not names:
+        return ""
+    if result.judgement.verdict in (Verdict.PROVED, Verdict.UNREFUTED):
+        return f"stands, but its proof rests on a false step: {names}"
+    return f"its proof rests on a false step: {names}"
+
+
+def target_words(entry: Entry) -> list[str]:
+    """The command-line words that name a claim."""
+    if entry.place.file == "--claim":
+        lines = [word for line in entry.problem.lines for word in ("--given", line_text(line))]
+        return [*lines, "--claim", to_text(entry.problem.statement)]
+    return [entry.target or entry.id]
+
+
+def eval_command(entry: Entry, witness: Observation) -> str:
+    at = [word for name, value in witness.at.items() for word in ("--at", f"{name}={value}")]
+    return shlex.join(["proofcheck", "eval", *target_words(entry), *at])
+
+
+def tighten_command(entry: Entry) -> str:
+    """Names a constant if the claim defines just one."""
+    lines = entry.problem.scope.definitions_used(entry.problem.statement)
+    constants = [line.name for line in lines if _is_constant(line)]
+    named = ["--constant", constants[0]] if len(constants) == 1 else []
+    return shlex.join(["proofcheck", "tighten", *target_words(entry), *named])
+
+
+def _is_constant(line: Definition) -> bool:
+    return not line.parameters and not free_names(line.body) and to_text(line.body)[0] not in "[{"
