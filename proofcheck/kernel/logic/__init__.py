@@ -1,0 +1,1 @@
+"""The trusted checker for sums, quantifiers, probabilities and proofs by steps."""
