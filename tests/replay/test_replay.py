@@ -1,0 +1,192 @@
+"""FLINT and mpmath are two opinions on every statement, and must agree."""
+
+import itertools
+
+import mpmath as mp
+import pytest
+from flint import fmpq
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from proofcheck.arithmetic import real
+from proofcheck.arithmetic.digits import decimal
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.errors import InternalError, TooLarge, Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.precise import precise_value, replay
+from proofcheck.language.reader import Reader
+
+LAWS = """
+p := [1/2, 0, 1/3, 1/6]
+S ~ Binomial(4, 1/3)
+U ~ Binomial(3, 1/sqrt(2))
+H ~ Hypergeometric(7, 5, 4)
+X ~ Multinomial(3, p)
+z ~ Sample(2, p)
+b ~ Coins(3, 1/4)
+s ~ Signs(2)
+M ~ Signs(2, 2)
+T := {i for i in 1..4 if X[i] >= 1}
+f(x) := x*S + E(S)
+"""
+
+
+def read(text, lines=""):
+    reader = Reader()
+    reader.given(lines)
+    return reader.kinds.scope, reader.expression(text)
+
+
+def agree(text, lines=""):
+    """Both evaluators give the same 20 digits, or both find no value. False if FLINT cannot tell."""
+    scope, node = read(text, lines)
+    try:
+        exact = Evaluator(scope).value(node)
+        digits = exact if exact is None or isinstance(exact, bool) else decimal(exact, 25)
+    except Undefined as error:
+        with pytest.raises(Undefined):
+            precise_value(scope, node, {})
+        assert replay(scope, node, {}, error) is None
+        return True
+    except Undecided:
+        return False
+    assert replay(scope, node, {}, exact) is None
+    if digits is None:
+        return False
+    value = precise_value(scope, node, {}, 25)
+    with mp.workdps(30):
+        if isinstance(exact, bool):
+            assert value is exact
+        else:
+            assert value == mp.mpf(digits) or abs(value / mp.mpf(digits) - 1) < 1e-20
+    return True
+
+
+EDGES = ["0", "1", "-1", "2", "-3", "1/2", "-5/2", "pi", "ln(6) - ln(2) - ln(3)", "sqrt(2)^2", "1e-40", "oo", "-oo"]
+numbers = st.sampled_from(EDGES) | st.fractions(-30, 30, max_denominator=50).map(str)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_each_function_at_the_edges_of_its_domain(name):
+    least, most = FUNCTIONS[name].arity
+    for count in {least, most or least}:
+        compared = [agree(f"{name}({', '.join(arguments)})") for arguments in itertools.product(EDGES, repeat=count)]
+        assert sum(compared) >= 0.9 * len(compared)
+
+
+@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(sorted(FUNCTIONS)), numbers, numbers)
+def test_each_function_anywhere(name, x, y):
+    agree(f"{name}({', '.join([x, y][: FUNCTIONS[name].arity[0]])})")
+
+
+def compound(parts):
+    tests = st.builds("({}) {} ({})".format, parts, st.sampled_from(["<", "<=", "==", "!="]), parts)
+    return st.one_of(
+        st.builds("({}) {} ({})".format, parts, st.sampled_from("+-*/"), parts),
+        st.builds("({})^({})".format, parts, st.sampled_from(["2", "-1", "1/2", "0", "3"])),
+        st.builds("{}({})".format, st.sampled_from(["sqrt", "ln", "abs", "floor", "ceil", "sign", "atan"]), parts),
+        st.builds("max({}, {})".format, parts, parts),
+        st.builds("({} if {} else {})".format, parts, tests, parts),
+        st.builds("P({})".format, tests),
+        st.builds("E({}, S)".format, parts),
+        st.builds("sum({} for k in 0..2 if {})".format, parts, tests),
+    )
+
+
+leaves = st.sampled_from(["0", "1", "2", "1/3", "sqrt(2)", "sqrt(8)/2", "ln(4)/ln(2)", "S", "X[1]", "size(T)", "k"])
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.recursive(leaves, compound, max_leaves=6))
+def test_random_statements(text):
+    agree(f"E({text})", LAWS + "k := 1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P(S/4 - 1/4 >= 1/2)",
+        "E(U^2)",
+        "E(H^3)",
+        "E(sum(p[i] for i in 1..4 if i not in T))",
+        "P(z[1] < z[2] or b[3] == 1)",
+        "E(E(abs(s[1]*z[1] + s[2]*z[2]), s)^2)",
+        "E(max(M[1, 1] + M[2, 1], M[1, 2]*M[2, 2]))",
+        "E(f(S)*P(S > H, S))",
+        "P(sqrt(2*S) >= sqrt(8)/2)",
+        "P(T == {1, 3})",
+        "P(all(sum(a[i]*(p[i] - X[i]/3) for i in 1..4) <= max(a[i] for i in T)/2 for a in [0, oo)^4))",
+        "sum(prod(x[i] + 1 for i in I) for x in counts(3, 3) for I in subsets(1..3))",
+        "count(F[1, 2] < F[2, 1] for F in {0, 1/2}^(2, 2))",
+        "size({sqrt(4), 2, ln(1), 0}) + size(runs((3, 1), (2, 0))) + max((k for k in 5..2), default=7)",
+        "p in simplex(4) and [1, 2] in counts(3, 2) and 1 not in [0, 1) and {1} in subsets(0..)",
+        "E(1/S)",
+        "p[5]",
+        "floor(log2(2^31 - 1)) + floor(ln(8)/ln(2))",
+        "ln(6) > ln(2) + ln(3)",
+        "(1 + exp(-1000)) - 1 + exp(-1500)",
+        "(1 + exp(-1000)) - 1 > exp(-2000)",
+        "1/(sqrt(1 + 1e-200) - 1)",
+        "kl(1/2, 1/2 + 1e-50)",
+        "sin(10^100 + 1/3)",
+        "(1 + 1/10^9)^(10^9)",
+        "binomial(10^6, 5*10^5)/2^(10^6)",
+    ],
+)
+def test_agreement(text):
+    assert agree(text, LAWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("P(S >= 1)", fmpq(64, 81)),
+        ("P(S >= 1)", real.between(0, fmpq(4, 5))),
+        ("sqrt(2)", fmpq(1414213562373095, 10**15)),
+        ("1 + exp(-1000) - 1", 0),
+        ("1 < 2", False),
+        ("kl(1, 0)", 5),
+        ("1/0", 0),
+        ("1", Undefined("division by 0")),
+    ],
+)
+def test_a_wrong_value_is_an_internal_error(text, wrong):
+    with pytest.raises(InternalError, match="mpmath finds"):
+        replay(*read(text, LAWS), {}, wrong)
+
+
+def test_an_interval_agrees_with_what_it_holds():
+    assert replay(*read("P(S >= 1)", LAWS), {}, real.between(fmpq(65, 81), 1)) is None
+
+
+def test_a_sampled_quantifier_is_passed_over():
+    scope, node = read("all(x < 5 for x in [0, oo))")
+    assert Evaluator(scope).value(node) is False
+    assert replay(scope, node, {}, False) is None
+
+
+def test_quadrature_only_warns():
+    scope, node = read("integral(x, x, 0, 1)")
+    assert replay(scope, node, {}, fmpq(1, 2)) is None
+    assert "not rigorous" in replay(scope, node, {}, fmpq(1, 3))
+
+
+@pytest.mark.parametrize("text", ["integral(exp(-x), x, 0, oo)", "sum(2^-k for k in 1..)"])
+def test_integrals_and_series(text):
+    assert abs(precise_value(*read(text), {}, 15) - 1) < 1e-15
+
+
+@pytest.mark.parametrize("law", ["Multinomial(1000, [1/50 for i in 1..50])", "Signs(10^12)", "Coins(17, 1/3)"])
+def test_a_large_point_is_given_up(law):
+    scope, node = read("P(sum(X[i] for i in 1..17) > 0)", f"X ~ {law}")
+    with pytest.raises(TooLarge):
+        precise_value(scope, node, {}, limit=300_000)
+    assert replay(scope, node, {}, 7) is None
+
+
+def test_a_point_and_many_digits():
+    scope, node = read("[x^2, p[2]]", "x in R\np in simplex(2)")
+    square, entry = precise_value(scope, node, {"x": real.PI, "p": (fmpq(2, 3), fmpq(1, 3))}, 200)
+    with mp.workdps(220):
+        assert abs(square - mp.pi**2) + abs(3 * entry - 1) < mp.mpf(10) ** -200
