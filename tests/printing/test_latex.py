@@ -1,0 +1,97 @@
+import shutil
+import subprocess
+
+import pytest
+import sympy
+
+from proofcheck.errors import InputError
+from proofcheck.language.latex import line_latex, problem_latex, to_latex
+from proofcheck.language.reader import Reader, read_problem
+
+FORMULAS = {
+    "sqrt(2*ln(K/delta)/n)": r"\sqrt{\frac{2\ln(K/\delta)}{n}}",
+    "exp(-2*n*t^2)": r"\exp(-2nt^2)",
+    "exp(-n*t^2/(2*(v + t/3)))": r"\exp\left(-\frac{nt^2}{2(v + t/3)}\right)",
+    "a_bar*v_hat + era_c + x1 + mu_hat_n + p_star^2": r"\bar{a}\hat{v} + \mathrm{era}_c + x_1 + \hat{\mu}_n + (p^*)^2",
+    "lambda*x*gamma(beta)": r"\lambda x\Gamma(\beta)",
+    "2*3 + 2*(1/3) + x*2": r"2 \cdot 3 + 2 \cdot \frac{1}{3} + x \cdot 2",
+    "a - (b - c) + (-d) - -(x + y)": "a - (b - c) + (-d) - (-(x + y))",
+    "(-x)^2 - x^2 + (x^2)^3 + x^(2^3)": "(-x)^2 - x^2 + (x^2)^3 + x^{2^3}",
+    "x^(1/2*n) + x^(1/(2*n)) + x^(1/alpha - 1)": r"x^{\frac{1}{2}n} + x^{\frac{1}{2n}} + x^{1/\alpha - 1}",
+    "ln(n)^2 + sqrt(x)^2 + E(X)^2": r"(\ln n)^2 + (\sqrt{x})^2 + (\mathbb{E}[X])^2",
+    "factorial(n - 1)*factorial(2*n)": r"(n - 1)!\,(2n)!",
+    "1e-9 + 2.5e3 + .5": r"10^{-9} + 2.5 \cdot 10^{3} + 0.5",
+    "bound*(x + 1) + 2*gap": r"\mathrm{bound} \cdot (x + 1) + 2\,\mathrm{gap}",
+    "sum(p[i] for i in 1..K)*c": r"\left(\sum_{i=1}^{K} p_i\right)c",
+    "(c*sum(p[i] + 1 for i in T))*d": r"\left(c\sum_{i \in T} (p_i + 1)\right)d",
+    "sum(p[i] for i in 1..K if i not in T)": r"\sum_{\substack{1 \le i \le K \\ i \notin T}} p_i",
+    "max((a[i] for i in T), default=0)": r"\left(\max_{i \in T} a_i;\ \max\emptyset := 0\right)",
+    "{i for i in 1..K if X[i] >= 1}": r"\{i \in \{1, \dots, K\} : X_i \ge 1\}",
+    "count(X[i] == 0 for i in T)": r"\#\{i \in T : X_i = 0\}",
+    "0 if x == 0 else 1/x": r"\begin{cases} 0 & \text{if } x = 0 \\ \frac{1}{x} & \text{otherwise} \end{cases}",
+    "P(abs(S/n - q) >= t, S)": r"\mathbb{P}_S\left(\left|\frac{S}{n} - q\right| \ge t\right)",
+    "all(a[1] > 0 for a in [0, oo)^K) or x < 1": r"(\forall a \in [0, \infty)^K \colon\ a_1 > 0) \text{ or } x < 1",
+    "a < b and c < d or not x < y": r"(a < b \text{ and } c < d) \text{ or } \neg(x < y)",
+    "integral(exp(-y), y, ln(n), oo)": r"\int_{\ln(n)}^{\infty} \exp(-y) \, \mathrm{d}y",
+    "F[j, z[i]] + w_c[i] + p_1 + p[1]": r"F_{j,z_i} + (w_c)_i + \mathrm{p\_1} + p_1",
+    "floor(x) + log(x, 3) + max(1, 1/x)": r"\lfloor x\rfloor + \log_3(x) + \max\{1, 1/x\}",
+    "I in subsets(1..) and p in simplex(K)": r"I \subseteq \{1, 2, \dots\} \text{ and } p \in \Delta_K",
+    "[[1, 0], [0, 1]]": r"\begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}",
+    "runs((n, 1/n))": r"(\underbrace{1/n, \dots, 1/n}_{n})",
+    "_x + a__b": r"\mathrm{\_x} + \mathrm{a\_\_b}",
+}
+GIVEN = "n, K in 1..\np in simplex(K)\ndelta in (0, 1)\nX ~ Multinomial(n, p)\nL := ln(K/delta)\nb(n) := sqrt(2*L/n)"
+
+
+def node(text):
+    return Reader().unchecked(text)
+
+
+@pytest.mark.parametrize(("text", "latex"), FORMULAS.items())
+def test_a_formula_is_set_as_its_author_would(text, latex):
+    assert to_latex(node(text)) == latex == sympy.latex(node(text))
+
+
+def test_given_lines():
+    assert [line_latex(line) for line in read_problem(GIVEN + "\nn >= K", "n > 0").lines[3:]] == [
+        r"\delta \in (0, 1)",
+        r"X \sim \operatorname{Multinomial}(n, p)",
+        r"L := \ln(K/\delta)",
+        r"b(n) := \sqrt{\frac{2L}{n}}",
+        r"n \ge K",
+    ]
+
+
+def test_a_chain_is_aligned_and_unused_definitions_are_left_out():
+    assert problem_latex(read_problem(GIVEN, "0 < n <= n^2")).splitlines() == [
+        r"\begin{aligned}",
+        r"  0 &< n \\",
+        r"  &\le n^2",
+        r"\end{aligned}",
+    ]
+
+
+def test_values_are_put_in_but_not_under_a_name_that_hides_them():
+    at = {"n": node("3"), "K": node("2"), "delta": node("1/10"), "p": node("[1/K for i in 1..K]")}
+    text = problem_latex(read_problem(GIVEN, "P(X[1] > 2*n*b(n + 1)) <= delta"), at=at)
+    for part in (r"2 \cdot 3b(3 + 1)", r"\frac{2}{1/10}", r"b(n) &:= \sqrt{\frac{2L}{n}}", "(3, p)", "_{i=1}^{2}"):
+        assert part in text
+
+
+def test_one_definition():
+    problem = read_problem(GIVEN, "n > 0")
+    assert problem_latex(problem, part="L") == r"\ln(K/\delta)"
+    assert r"b(5) = \sqrt{\frac{2L}{5}}" in problem_latex(problem, part="b", at={"n": node("5")})
+    with pytest.raises(InputError, match="did you mean `L`"):
+        problem_latex(problem, part="l")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_pdflatex_compiles_every_formula(tmp_path):
+    displays = [*FORMULAS.values(), problem_latex(read_problem(GIVEN, "0 < P(X[1] > b(n)) <= delta"))]
+    body = "\n".join(rf"\[ {display} \]" for display in displays)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
+    (tmp_path / "all.tex").write_text(f"{preamble}\n{body}\n\\end{{document}}\n")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "all.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", timeout=120)
+    assert run.returncode == 0, run.stdout[-2000:]
