@@ -1,0 +1,141 @@
+"""The robustness paper's claims at points whose values were worked out apart from them."""
+
+from decimal import Decimal
+
+import pytest
+from flint import fmpq
+
+from proofcheck.arithmetic.digits import decimal
+from proofcheck.arithmetic.order import as_rational
+from proofcheck.audit.registry import bundled
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import read_point, unmet_line
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+from proofcheck.language.terms import links
+
+THIRDS = "K=3; p=[1/3, 1/3, 1/3]"
+HALVES = "K=2; p=[1/2, 1/2]"
+BETWEEN_THRESHOLDS = "n=2; K=2; p=[1/4, 3/4]; delta=1/2; X=[2, 0]"
+HALF_A_CELL = f"n=3; {HALVES}; alpha=2; beta=19/10; C=38/25"
+TWO_LABELS = f"n=1; {HALVES}; delta=1/4; B=1; lambda=10^4; x=[0, 0]; y=[0, 1]"
+LEARNING = ["prop1", *(f"theorem{k}{suffix}" for k in (1, 2, 4, 5, 6) for suffix in ("", "_repaired"))]
+
+
+class At:
+    """A claim at a point that meets all of its `given` lines."""
+
+    def __init__(self, name, values):
+        self.problem = bundled().entry(f"robustness.{name}").problem
+        texts = {key.strip(): Source(text) for key, text in (pair.split("=", 1) for pair in values.split(";"))}
+        self.evaluator = Evaluator(self.problem.scope, read_point(self.problem, texts))
+        assert unmet_line(self.problem, self.evaluator) is None
+
+    def __call__(self, text):
+        return self.evaluator.value(Reader(self.problem.lines).expression(text))
+
+    def side(self, position):
+        return self.evaluator.value(self.problem.statement.sides[position])
+
+    def holds(self, link=0):
+        return self.evaluator.value(links(self.problem.statement)[link])
+
+
+def agrees(value, expected):
+    """A fraction is matched exactly, and a decimal to its last digit."""
+    if "." not in expected:
+        return as_rational(value) == fmpq(expected)
+    return Decimal(decimal(value)).quantize(Decimal(expected)) == Decimal(expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "link", "left", "right"),
+    [
+        ("lemma4", f"m=3; {THIRDS}; delta=1/10", 0, "8/9", "9/10"),
+        ("lemma4_heavy_cell", f"m=3; {THIRDS}; delta=1/10; i=1", 0, "1/27", "1/30"),
+        *[
+            (name, f"n=3; {THIRDS}; delta=11/100", 0, "8/9", "89/100")
+            for name in ("eq18", "eq19", "eq19_as_printed", "eq20", "eq22")
+        ],
+        ("eq19_from_eq18_as_printed", BETWEEN_THRESHOLDS, 0, "3/4", "0.5098335"),
+        ("lemma1_signed", f"n=1; {HALVES}; delta=1/2", 0, "0", "1/2"),
+        (
+            "theorem2_beats_theorem1",
+            "n=100; K=2; sizes=[100, 0]; delta=1/20; zeta=1; alpha=[1, 1]",
+            0,
+            "0.6806554",
+            "0.5930149",
+        ),
+        ("eq29", HALF_A_CELL, 1, "0.5019158", "0.3538645"),
+        ("eq30", HALF_A_CELL, 0, "1/2", "0.4813333"),
+        ("eq31", f"n=3; {HALVES}; alpha=20; beta=199/100; C=8/5; delta=1/2", 0, "7/8", "1/2"),
+        ("eq32", "n=4; K=1; p=[1]; alpha=9/10; beta=2/3; C=17/4", 0, "1", "0.8609891"),
+        # C*beta/alpha is 1, so the sides are those of (33).
+        ("eq34", "n=55; K=1; p=[1]; alpha=1/4; beta=1/80; C=20", 1, "2.5922326", "2.3400959"),
+        ("eq40", "K=1000; t=10; n=212; delta=1/20", 0, "2.7065183", "2.5626912"),
+        ("eq41", TWO_LABELS, 0, "1/2", "3/4"),
+        ("eq42", TWO_LABELS, 0, "1/2", "3/4"),
+        ("example4_as_printed", "M=21; w_1=1; w_2=0; mu=0", 0, "42", "441/10"),
+        ("example5", "n=1; B=1; lambda=4; x=[0]; y=[1]; u=0; v=1", 1, "1", "1/2"),
+        ("example5_stability", "n=100; B=1; lambda=1/100; x=1/10; y=1; u=1; v=0", 0, "14.04", "2"),
+    ],
+)
+def test_a_known_counterexample(name, values, link, left, right):
+    at = At(name, values)
+    assert at.holds(link) is False
+    assert agrees(at.side(link), left)
+    assert agrees(at.side(link + 1), right)
+
+
+def test_eq18_gives_eq19_once_the_thresholds_agree():
+    at = At("eq19_from_eq18", BETWEEN_THRESHOLDS)
+    assert all(map(at.holds, range(3)))
+
+
+@pytest.mark.parametrize(
+    ("values", "factor"),
+    [("m=24; K=2; p=[1/9, 8/9]; delta=1e-4", "sqrt(2)"), ("m=10^4; K=2; p=[1/200, 199/200]; delta=1e-80", "1.9")],
+)
+def test_lemma4_needs_its_root_doubled(values, factor):
+    at = At("lemma4_repaired", values)
+    assert at.holds() is True
+    assert at(f"p[1] > L/(4*m) and P(X[1]/m - p[1] > {factor}*sqrt(p[1]*L/m)) > delta") is True
+
+
+def test_the_gamma_link_of_eq34_first_fails_between_3_3_and_3_4():
+    at = At("eq33", "a=2; B=2; x=2")
+    assert [at(f"uppergamma({a}, {a}) <= 2*{a}^({a} - 1)*exp(-{a})") for a in ("3.3", "3.4")] == [True, False]
+
+
+def test_the_quantities_of_a_learning_problem_follow_their_definitions():
+    at = At("theorem6", "K=3; N=4; cell=[1, 1, 2, 2]; q=[1/8, 3/8, 1/4, 1/4]; n=3; delta=1/2; X=[1, 2, 0, 0]")
+    loss = "[0, 1/2, 1, 1/2]"
+    expected = {
+        f"risk({loss})": "9/16",
+        f"train({loss})": "1/3",
+        f"epsilon({loss})": "1/2",
+        f"alpha({loss})[1]": "3/8",
+        f"alpha({loss})[3]": "0",
+        f"alpha_unseen({loss})": "3/4",
+        f"alpha_max({loss})": "3/4",
+        f"loss_max({loss})": "1",
+        f"zeta_hat({loss})": "3/4",
+        f"n_hat({loss}, 0)": "0",
+        f"n_hat({loss}, 1/2)": "3",
+        "t": "1",
+    }
+    assert {text: str(as_rational(at(text))) for text in expected} == expected
+
+
+@pytest.mark.parametrize("name", LEARNING)
+def test_a_learning_theorem_has_a_bad_event(name):
+    """If the heavy cell is never drawn, a hypothesis that is bad only there breaks the bound."""
+    at = At(name, "K=2; N=3; cell=[1, 1, 2]; q=[0, 1/50, 49/50]; n=16; delta=99/100")
+    assert fmpq(1, 100) < as_rational(at.side(0)) <= 1 - fmpq(1, 50) ** 16
+
+
+@pytest.mark.parametrize("name", LEARNING)
+def test_the_bound_of_a_learning_theorem_reads_only_its_arguments(name):
+    scope = bundled().entry(f"robustness.{name}").problem.scope
+    for definition in map(scope.definition, ("deviation", "bound")):
+        assert not scope.variables(definition.body, frozenset(definition.parameters))

@@ -1,0 +1,71 @@
+"""docs/robustness.md against the registry. The full audit holds each `erratum` to its verdict."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from proofcheck.audit.entries import with_grounds
+from proofcheck.audit.registry import bundled
+
+PAGE = (Path(__file__).parents[2] / "docs" / "robustness.md").read_text(encoding="utf-8")
+NUMBERED = {"Proposition": ("prop", 3), "Theorem": ("theorem", 6), "Lemma": ("lemma", 10), "Example": ("example", 7)}
+
+
+@pytest.fixture(scope="module")
+def claims():
+    entries = with_grounds(bundled().entry(name) for name in bundled().ids if name.startswith("robustness."))
+    return {entry.id.removeprefix("robustness."): entry for entry in entries if entry.id.startswith("robustness.")}
+
+
+def rows(heading):
+    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in section.splitlines() if line[:1] == "|"][2:]
+
+
+def ids(text):
+    return re.findall(r"`([a-z][\w.]*\w)`", text)
+
+
+def outcome(entry):
+    if entry.erratum:
+        return "false"
+    return "stands †" if any(ground.erratum for ground in with_grounds([entry])) else "stands"
+
+
+def test_every_id_on_the_page_exists(claims):
+    assert set(ids(PAGE)) - {"check", "show", "proved", "unrefuted"} <= claims.keys()
+
+
+def test_every_statement_is_listed_under_its_own_id():
+    listed = [(label.split(",")[0], name.strip("`")) for label, name, _ in rows("Statements")]
+    for kind, (prefix, last) in NUMBERED.items():
+        for number in range(1, last + 1):
+            assert {(f"{kind} {number}", f"{prefix}{number}"), (f"{kind} {number}", "")} & set(listed)
+
+
+def test_every_numbered_display_is_listed_under_its_own_id(claims):
+    listed = {label: name.strip("`") for label, name, _ in rows("Numbered displays")}
+    for number in range(1, 43):
+        assert (listed[f"({number})"] == f"eq{number}") == (f"eq{number}" in claims)
+
+
+def test_each_row_gives_the_outcome_or_a_reason(claims):
+    for label, name, said in rows("Statements") + rows("Numbered displays"):
+        assert said == outcome(claims[name.strip("`")]) if name else said.startswith("Not checked: "), label
+
+
+def test_every_claim_but_the_steps_is_on_the_page(claims):
+    assert {name for name, entry in claims.items() if not entry.parent} <= set(ids(PAGE))
+
+
+def test_the_false_claims_are_those_with_an_erratum(claims):
+    false = {name for name, entry in claims.items() if entry.erratum}
+    assert {name for row in rows("What is false as printed") for name in ids(row[0])} <= false <= set(ids(PAGE))
+
+
+def test_the_repairs_are_listed_and_rest_on_nothing_false(claims):
+    repairs = {name: entry for name, entry in claims.items() if entry.repairs}
+    listed = {name.strip("`"): "robustness." + old.strip("`") for name, old, _ in rows("Repairs")}
+    assert listed == {name: entry.repairs for name, entry in repairs.items()}
+    assert {outcome(entry) for entry in repairs.values()} == {"stands"}
