@@ -19,6 +19,7 @@ from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate import calculus, domains, methods
 from proofcheck.evaluate.enumeration import Averaging
 from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, attempt, every, guarded, indicator, related, settled
+from proofcheck.evaluate.symmetry import Symmetry
 from proofcheck.evaluate.values import Domain, Point, Value, entry, magnitude, whole_number
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
@@ -68,6 +69,7 @@ class Evaluator:
         self._entries: dict[tuple[Node, tuple[str, ...]], tuple[Thunk, _Cells]] = {}
         self._definitions: dict[str, tuple[_Code, list[Cell]]] = {}
         self._memories: list[dict[object, Value]] = []
+        self.symmetries: dict[object, Symmetry | None] = {}
         self.at(point or {})
 
     def at(self, point: Point) -> Evaluator:

@@ -1,0 +1,72 @@
+"""The classes of places within which a random vector can be permuted at one point, with no change to a `P` or `E`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from proofcheck.errors import Undefined
+from proofcheck.evaluate.domains import Integers
+from proofcheck.evaluate.enumeration import Averaging
+from proofcheck.evaluate.symmetry import Symmetry, exchangeable
+from proofcheck.evaluate.values import Runs, Value
+from proofcheck.language.nodes import Average, Name
+from proofcheck.probability.laws import Multinomial, Sample
+
+
+@dataclass(frozen=True)
+class Classes:
+    """`places` count from 0. For a matrix they are columns, and hold for each row apart."""
+
+    symmetry: Symmetry
+    places: list[list[int]]
+
+
+def width(law: Sample | Multinomial) -> int:
+    """The number of entries of an outcome, or of columns."""
+    if isinstance(law, Multinomial):
+        return len(law.p)
+    return law.n // law.rows if law.rows else law.n
+
+
+def classes(task: Averaging, name: str, law: Sample | Multinomial) -> Classes | None:
+    """The classes for one of the task's variables, once the others have been averaged away."""
+    evaluator, length = task.evaluator, width(law)
+    others = tuple(Name(other) for other in task.laws if other != name)
+    key = (task.node.body, name, others, frozenset(task.indices))
+    if key not in evaluator.symmetries:
+        node = Average(task.node.operator, task.node.body, others) if others else task.node.body
+        evaluator.symmetries[key] = exchangeable(evaluator.scope, node, [name], task.indices)
+    symmetry = evaluator.symmetries[key]
+    if symmetry is None or (isinstance(law, Sample) and law.rows is not None and not symmetry.by_rows):
+        return None
+    evaluator.spend(1 + length // 8)
+    try:
+        if any(evaluator.value(domain) != Integers(1, length) for domain in symmetry.ranges):
+            return None
+        redrawn = [evaluator.law(other) for other in sorted(symmetry.redrawn)]
+        fixed = {other: evaluator.value(Name(other)) for other in sorted(symmetry.fixed)}
+    except Undefined:
+        return None
+    if any(_is_matrix(fixed[other]) for other in symmetry.singly_indexed):
+        return None
+    rows = [row for vector in fixed.values() for row in (vector if _is_matrix(vector) else [vector])]
+    rows += [law.p] if isinstance(law, Multinomial) else []
+    lengths = [*map(len, rows), *(width(other) for other in redrawn if isinstance(other, Sample))]
+    if any(other != length for other in lengths):
+        return None
+    places: dict[Hashable, list[int]] = {}
+    for place, column in enumerate(zip(*(map(_key, row) for row in rows), strict=True) if rows else [()] * length):
+        places.setdefault(column, []).append(place)
+    return Classes(symmetry, list(places.values()))
+
+
+def _is_matrix(vector: Sequence[Value]) -> bool:
+    return len(vector) > 0 and isinstance(vector[0], tuple | Runs)
+
+
+def _key(x: Value) -> Hashable:
+    """Equal keys mean equal values. A fraction is slow to hash."""
+    return (int(x.p), int(x.q)) if type(x) is fmpq else (x, 1)
