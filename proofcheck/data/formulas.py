@@ -1,0 +1,65 @@
+"""A bound as the registry states it, evaluated at the statistics of a sample."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from proofcheck.arithmetic.order import holds
+from proofcheck.arithmetic.real import Finite, Rational
+from proofcheck.audit.entries import with_grounds
+from proofcheck.audit.registry import bundled
+from proofcheck.data.numbers import upward
+from proofcheck.errors import InputError, Undecided
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.values import Point
+
+_MOST_TERMS = 10**10  # a sum over the cells seen is as long as the user's own data
+
+
+@dataclass(frozen=True)
+class Bound:
+    """`value` is rounded upward. It is `vacuous` unless it is certainly below what holds with no data at all.
+
+    `claim` is the id of the bundled claim whose formula gave it, and `rests_on` those of the claims with an erratum
+    that the proof of that one leans on.
+    """
+
+    value: Decimal
+    vacuous: bool
+    claim: str
+    title: str
+    rests_on: tuple[str, ...]
+
+
+class Formulas:
+    """The definitions of one bundled claim. Each takes its arguments by name from the statistics that it is given."""
+
+    def __init__(self, claim: str) -> None:
+        self.entry = bundled().entry(claim)
+        self.rests_on = tuple(sorted(entry.id for entry in with_grounds([self.entry]) if entry.erratum))
+        self._scope = self.entry.problem.scope
+
+    def applies(self, statistics: Point) -> bool:
+        """Whether the statistics meet those hypotheses of the claim that speak of nothing else."""
+        evaluator = Evaluator(self._scope, statistics)
+        known = [node for node in self.entry.problem.hypotheses if self._scope.variables(node) <= statistics.keys()]
+        return all(map(evaluator.value, known))
+
+    def value(self, name: str, statistics: Point) -> Finite:
+        definition = self._scope.definition(name)
+        arguments = {parameter: statistics[parameter] for parameter in definition.parameters}
+        try:
+            value: Finite = Evaluator(self._scope, limit=_MOST_TERMS).value(definition.body, arguments)
+        except Undecided as error:
+            raise InputError(f"{self.entry.id} cannot be evaluated at this size: {error}") from None
+        return value
+
+    def bound(self, value: Finite, trivial: Rational) -> Bound:
+        return Bound(upward(value), not holds(value, "<", trivial), self.entry.id, self.entry.title, self.rests_on)
+
+
+@cache
+def formulas(claim: str) -> Formulas:
+    return Formulas(claim)
