@@ -205,7 +205,7 @@ class Typesetter:
         return Piece(head + fenced("(", small.commas(arguments), ")"), Level.POWER)
 
     def _cases(self, node: Node) -> Piece:
-        rows = []
+        rows: list[str] = []
         while isinstance(node, n.Conditional):
             word = "else if" if rows else "if"
             rows.append(rf"{self.text(node.then)} & \text{{{word} }} {self._small.text(node.condition)}")

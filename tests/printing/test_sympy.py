@@ -19,7 +19,7 @@ BOTH_WAYS = {
     "integral(exp(-x), x, 0, oo)": sp.Integral(sp.exp(-x), (x, 0, sp.oo)),
     "0 if x == 0 else 1/x": sp.Piecewise((0, sp.Eq(x, 0)), (1 / x, True)),
     "max(y, abs(x))": sp.Max(abs(x), y),
-    "P(S >= x) <= E(S)/x": P(x <= S) <= E(S) / x,
+    "P(S >= x) <= E(S)/x": P(sp.Ge(S, x)) <= E(S) / x,
     "x > 0 and ln(x) < 1": sp.And(sp.log(x) < 1, x > 0),
     "x in (0, 1]": sp.Contains(x, sp.Interval.Lopen(0, 1)),
     "k in 1..5": sp.Contains(k, sp.Range(1, 6)),

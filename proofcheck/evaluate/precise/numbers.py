@@ -13,7 +13,7 @@ from operator import mul, neg
 from typing import Any, TypeAlias, TypeVar
 
 import mpmath as mp
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from proofcheck.arithmetic import elementary, order, real
 from proofcheck.arithmetic.functions import FUNCTIONS
@@ -236,7 +236,8 @@ class Arithmetic:
         if isinstance(x, float):
             raise Undefined("an infinite number cannot be rounded")
         if not isinstance(x, Rounded):
-            return int(floor(x))
+            whole: int = floor(x)
+            return whole
         if abs(x.value) > mp.ldexp(1, _EXACT_BITS):
             raise TooLarge(f"an integer of more than {_EXACT_BITS:,} bits")
         if x.error * _MARGIN > 1:
@@ -327,4 +328,4 @@ def _bits(x: int | Fraction) -> int:
 def dyadic(x: Any) -> Rounded:
     """The number that an mpf is."""
     negative, mantissa, exponent, _ = x._mpf_
-    return Rounded(x, 0, lambda: fmpz(-mantissa if negative else mantissa) * elementary.power(2, exponent))
+    return Rounded(x, 0, lambda: int(-mantissa if negative else mantissa) * elementary.power(2, exponent))
