@@ -62,7 +62,7 @@ class Evaluation:
             self.true,
             tuple(side(value, digits) for value in self.values) if numeric else (),
             self.truths.index(False) if self.true is False else 0,
-            cause=self._cause(),
+            cause=self.cause(),
             methods=tuple(sorted(self.evaluator.methods)),
         )
         if not numeric or self.failure:
@@ -70,7 +70,7 @@ class Evaluation:
         left, right = self.values[seen.link : seen.link + 2]
         return replace(seen, margin=_known(lambda: decimal(absolute(left - right), _MARGIN_DIGITS)))
 
-    def _cause(self) -> str:
+    def cause(self) -> str:
         if self.failure:
             return str(self.failure)
         if self.true is None:

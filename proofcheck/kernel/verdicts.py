@@ -33,7 +33,7 @@ def falsified(problem: Problem, point: Point) -> Judgement:
     if isinstance(evaluation.failure, Undefined):
         return Judgement(Verdict.UNDEFINED, witness=evaluation.observation())
     if evaluation.true is not False:
-        raise Rejected("the statement is true at the witness" if evaluation.true else evaluation.observation().cause)
+        raise Rejected("the statement is true at the witness" if evaluation.true else evaluation.cause())
     pairs = zip(evaluation.parts, evaluation.values, strict=True)
     warnings = [replay(problem.scope, part, evaluation.point, value) for part, value in pairs]
     witness = replace(evaluation.observation(), warnings=tuple(filter(None, warnings)))
@@ -70,7 +70,7 @@ def exhausted(problem: Problem, work: int = 100 * limits.TERMS) -> Judgement:
             if isinstance(evaluation.failure, Undefined):
                 undefined = undefined or falsified(problem, point)
             elif not evaluation.true:
-                raise Undecided(evaluation.observation().cause)
+                raise Undecided(evaluation.cause())
             elif evaluation.evaluator.sampled:
                 raise Undecided("a quantifier over an infinite set was only sampled")
     except Undecided as error:

@@ -1,0 +1,241 @@
+"""The search for one statement. Floats propose points, and only exact evaluation makes one a finding."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from proofcheck import limits
+from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate.points import is_rational
+from proofcheck.evaluate.values import Point, Value
+from proofcheck.kernel.results import Judgement, Verdict
+from proofcheck.language.problem import Problem
+from proofcheck.search.arrays import Array, Meter, Unscreenable
+from proofcheck.search.climb import Climber, Generation
+from proofcheck.search.moves import Mover
+from proofcheck.search.objective import NEAR_TIE, Objective, Scores
+from proofcheck.search.risk import risk_of
+from proofcheck.search.screen import as_float
+from proofcheck.search.shapes import Shape, Shapes
+from proofcheck.search.shrink import shorter_values, smaller_shapes
+from proofcheck.search.space import Space
+from proofcheck.search.tally import Tally
+from proofcheck.search.trials import Trial, Trials
+
+WORK_PER_EFFORT = 400_000
+_VISIT = 9_000
+_SHRINKING = 400_000
+_GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
+
+
+class Campaign:
+    """`findings` holds a point for each of refuted and undefined that was found. The search can be resumed."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self.findings: dict[Verdict, Point] = {}
+        self.space, self.meter = Space(problem), Meter()
+        self._random = np.random.default_rng([abs(seed), seed < 0])
+        risk = risk_of(problem.scope, problem.statement)
+        self._trials = Trials(self.space, risk, self.meter)
+        self._shapes = Shapes(self.space, self._random)
+        self._tally = Tally(self.space, self._trials)
+        self._origin: dict[Verdict, Shape | None] = {}
+        self._unshrunk: list[Verdict] = []
+        self._spent = {"tie": 0.0, "undefined": 0.0, "blind": 0.0, "excess": 0.0, "routine": 0.0}
+        self._mover = Mover(self._random, np.array([1.0, *map(as_float, self.space.literals)]))
+        self._climber: Climber | None = None
+        with suppress(Unscreenable):
+            self._climber = Climber(Objective(self.space, risk, self.meter), self._mover)
+
+    @property
+    def example(self) -> Point | None:
+        """A point that meets the hypotheses."""
+        return self._trials.example
+
+    @property
+    def idle(self) -> bool:
+        """Points were tested, and none of them could have failed."""
+        return bool(self._trials.evaluated) and not self._tally.could_fail and not self._trials.could_fail
+
+    def try_points(self, points: Iterable[Point], *, thorough: bool = False) -> None:
+        """Test points first. An unknown that one leaves out is given a few plain values. Thorough ones are a user's,
+        so they get all the work that they need and are reported as they were given."""
+        with np.errstate(all="ignore"):
+            for partial in points:
+                for point in itertools.islice(self._completions(dict(partial), {}), 20 if thorough else 3):
+                    if Verdict.REFUTED not in self.findings:
+                        self._test(point, None, limits.TERMS if thorough else 10 * _GLANCE)
+            self._unshrunk = [] if thorough else self._unshrunk
+            self._shrink()
+
+    def run(self, effort: float) -> None:
+        """Go on until the claim is refuted or this much has been done in all."""
+        with np.errstate(all="ignore"):
+            while self.meter.work < effort * WORK_PER_EFFORT and Verdict.REFUTED not in self.findings:
+                self.meter.work += 100
+                shape, parent = self._shapes.propose()
+                if shape and not self.space.free and shape.visits:
+                    self.meter.work += 400
+                elif shape:
+                    self._visit(shape, parent, _VISIT * (1 if self.space.sizes else 2.5))
+            if effort >= 1 / 4 and not self.findings:
+                for shape, point in self._tally.closest_points():
+                    if self._tally.settle(self._test(point, shape, 10 * _GLANCE)):
+                        break
+            self._shrink()
+
+    def summary(self) -> Judgement:
+        """The verdict when nothing was found."""
+        return self._tally.judgement(self._trials.obstacle or self._shapes.obstacle)
+
+    def _completions(self, partial: dict[str, Value], point: dict[str, Value]) -> Iterator[Point]:
+        if len(point) == len(self.space.names):
+            yield point
+            return
+        name = self.space.names[len(point)]
+        with suppress(Undefined, Undecided):
+            values = [partial[name]] if name in partial else self._trials.domain(name, point).samples()
+            for value in itertools.islice(filter(is_rational, values), 4):
+                yield from self._completions(partial, {**point, name: value})
+
+    def _visit(self, shape: Shape, parent: Shape | None, work: float, wanted: Verdict = Verdict.REFUTED) -> None:
+        start, before = self.meter.work, self.findings.get(wanted)
+        shape.visits += 1
+        relative = self._trials.risk is not None and bool(self._random.integers(2))
+        restart = not self.space.sizes and shape.visits % 3
+        shape.elite = {} if restart else shape.elite
+        try:
+            if self._climber is None:
+                raise Unscreenable
+            for age, generation in enumerate(self._climber.climb(shape, parent, relative=relative)):
+                trusted = self._examine(shape, generation, age)
+                spent = self.meter.work - start
+                hopeless = (
+                    not shape.lively and age >= (1 if (generation.met > 0).any() else 4) and self._tally.could_fail
+                )
+                if (
+                    not trusted
+                    or hopeless
+                    or spent > work
+                    or self.findings.get(wanted) is not before
+                    or not self.space.free
+                ):
+                    break
+        except (Unscreenable, Undecided):
+            shape.width = 0
+            self._test(self._sampled(shape), shape, self._glance())
+
+    def _sampled(self, shape: Shape) -> Point | None:
+        """A point drawn without floats, for ranges that they cannot hold."""
+        point = dict(shape.values)
+        try:
+            for name in self.space.free:
+                values = list(filter(is_rational, itertools.islice(self._trials.domain(name, point).samples(), 64)))
+                if not values:
+                    return None
+                point[name] = values[int(self._random.integers(len(values)))]
+            return self._trials.solved(point)
+        except (Undefined, Undecided):
+            return None
+
+    def _examine(self, shape: Shape, generation: Generation, age: int) -> bool:
+        """Evaluate exactly whatever looks false, tied or undefined. False if floats cannot be followed any further."""
+        scores, met = generation.scores, generation.met > 0
+
+        def check(reason: str, share: float, columns: Array, limit: int) -> list[Trial | None]:
+            trials = []
+            for column in columns:
+                if self._spent[reason] > share * self.meter.work or (trials and trials[-1] and trials[-1].verdict):
+                    break
+                before = self._trials.work
+                trials.append(
+                    self._test(self._trials.exact_point(shape.values, generation.batch, int(column)), shape, limit)
+                )
+                self._spent[reason] += self._trials.work - before
+            return trials
+
+        if scores is None:
+            alone = not self._tally.screened
+            checked = check(
+                "blind", 1 if alone else 0.12, self._plainest(generation, met)[: 8 if alone else 1], self._glance()
+            )
+            self._tally.skipped += not checked
+            return False
+        self._tally.screen(shape, generation.batch, scores)
+        if Verdict.UNDEFINED not in self.findings or self._unshrunk:
+            check("undefined", 0.08, self._plainest(generation, met & np.isnan(scores.excess))[:2], 5 * _GLANCE)
+        if (false := met & (scores.excess > NEAR_TIE)).any():
+            worst = np.argmax(np.where(false, scores.excess, 0))
+            columns = dict.fromkeys([*self._plainest(generation, false)[:2], worst])
+            trials = check("excess", 0.6, columns, limits.TERMS // 5)
+            if not any(trial and trial.verdict for trial in trials):
+                self._mover.reach = max(8, self._mover.reach * 0.75)
+                shape.best, shape.elite = {}, {}
+                return False
+        elif (tied := met & scores.could_fail & (scores.excess > -NEAR_TIE)).any() and age % 3 < 2:
+            plainest = self._plainest(generation, tied)
+            check("tie", 0.12, [plainest[0], self._random.choice(plainest)], _GLANCE)
+        if not self._trials.could_fail or age == 0:
+            check(
+                "routine", 0.04 if self._trials.could_fail else 0.2, self._routine(generation, scores), self._glance()
+            )
+        return True
+
+    def _routine(self, generation: Generation, scores: Scores) -> Array:
+        useful = (scores.met > 0) & scores.could_fail
+        if useful.any() or self._trials.evaluated:
+            return self._plainest(generation, useful)[:1]
+        return self._plainest(generation, scores.met > 0)[:1]
+
+    def _glance(self) -> int:
+        """Until some point has been evaluated, one is worth a long evaluation."""
+        return _GLANCE * 4 if self._trials.evaluated else limits.TERMS // 5
+
+    def _plainest(self, generation: Generation, wanted: Array) -> Array:
+        """Some points of a generation, those with short fractions of moderate size first."""
+        columns = np.flatnonzero(wanted)
+        oddness = np.zeros(len(columns))
+        for values in generation.batch.values() if len(columns) > 1 else ():
+            x = values[..., columns].reshape(-1, len(columns))
+            ragged = np.abs(x * 360 - np.rint(x * 360)) > 1e-9
+            oddness += np.sum(3 * ragged + np.abs(np.log(np.abs(x) + (x == 0))), axis=0)
+            self.meter.charge(x.size, 14)
+        return columns[np.argsort(oddness, kind="stable")]
+
+    def _test(self, point: Point | None, shape: Shape | None, limit: int) -> Trial | None:
+        trial = self._trials.run(point, limit)
+        self._tally.skipped += self._trials.too_large
+        if trial and point is not None:
+            self._tally.exact(trial, point)
+            if trial.verdict and (trial.verdict not in self.findings or trial.verdict in self._unshrunk):
+                self._unshrunk += [trial.verdict] * (trial.verdict not in self.findings)
+                self.findings[trial.verdict], self._origin[trial.verdict] = point, shape
+        return trial
+
+    def _shrink(self) -> None:
+        while self._unshrunk:
+            self._shrink_one(self._unshrunk[0])
+            self._unshrunk.pop(0)
+
+    def _shrink_one(self, verdict: Verdict) -> None:
+        stop = self.meter.work + _SHRINKING
+
+        def succeeds(shape: Shape, parent: Shape) -> bool:
+            before = self.findings[verdict]
+            for _ in range(2):
+                if self.meter.work < stop and self.findings[verdict] is before:
+                    self._visit(shape, parent, _VISIT, verdict)
+            return self.findings[verdict] is not before
+
+        def accept(point: Point) -> bool:
+            trial = self._trials.run(point, limits.TERMS // 5) if self.meter.work < stop + _SHRINKING else None
+            return trial is not None and trial.verdict is verdict
+
+        if origin := self._origin[verdict]:
+            smaller_shapes(self._shapes, origin, succeeds)
+        point = self.findings[verdict]
+        self.findings[verdict] = shorter_values(point, self._origin[verdict], self._climber, self._trials, accept)

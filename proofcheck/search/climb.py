@@ -1,0 +1,158 @@
+"""An evolutionary climb within one shape, in floats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from proofcheck.search import sets
+from proofcheck.search.arrays import AXES, Array, Unscreenable, spread
+from proofcheck.search.moves import Mover
+from proofcheck.search.objective import Batch, Objective, Scores
+from proofcheck.search.rationals import floats
+from proofcheck.search.shapes import Shape
+
+_ELEMENTS = 12_000
+_ELITE = 6
+_MOVE_COST = 150
+
+
+@dataclass
+class Generation:
+    """Some points of one shape. Without `scores` they could not be screened, and only `met` is known."""
+
+    batch: Batch
+    met: Array
+    scores: Scores | None
+
+
+def taken(batch: Batch, columns: Array) -> Batch:
+    return {name: values[..., columns] for name, values in batch.items()}
+
+
+class Climber:
+    def __init__(self, objective: Objective, mover: Mover) -> None:
+        self.objective, self.mover, self.random = objective, mover, mover.random
+        self._shape: Shape | None = None
+        self._laid: dict[str, Array] = {}
+
+    def climb(self, shape: Shape, parent: Shape | None, *, relative: bool) -> Iterator[Generation]:
+        """Generations without end. The shape keeps the best points, and may start from those of another."""
+        self._enter(shape)
+        if shape.width is None:
+            self.objective.meter.widest = 1
+            probe = self._evaluated(self._bred(1, None, 1), None, relative)
+            shape.width = 0 if probe.scores is None else self.objective.meter.widest if (probe.met > 0).any() else None
+        seeds = [
+            other.elite[key]
+            for other in (shape, parent)
+            if other
+            for key in (relative, not relative)
+            if key in other.elite
+        ]
+        elite, fitness = None, np.zeros(0)
+        stairs = self.objective.stairs
+        for age in range(1 << 30):
+            size = self._population(shape)
+            seed = seeds[int(self.random.integers(len(seeds)))] if seeds and age < 2 else None
+            batch = self._bred(size, seed or elite, 1 if not (seed or elite) else 0.6 if age < 2 else 0.15)
+            step = stairs[int(self.random.integers(len(stairs)))] if stairs and shape.width and age % 4 != 1 else None
+            self.objective.meter.widest = 1
+            generation = self._evaluated(batch, step, relative)
+            if generation.scores is None:
+                shape.width = 0 if size == 1 or shape.width == 0 else max(shape.width or 0, 1) * size
+            else:
+                if shape.width is None and (generation.met > 0).any():
+                    shape.width = max(1, self.objective.meter.widest // size)
+                pool = batch if elite is None else {k: np.concatenate([elite[k], batch[k]], axis=-1) for k in batch}
+                fitness = np.concatenate([fitness, generation.scores.fitness(relative=relative)])
+                _, distinct = np.unique(-fitness, return_index=True)
+                elite, fitness = taken(pool, distinct[:_ELITE]), fitness[distinct[:_ELITE]]
+                if fitness[0] >= shape.best.get(relative, -np.inf):
+                    shape.best[relative], shape.elite[relative] = float(fitness[0]), elite
+            yield generation
+
+    def screened(self, shape: Shape, batch: Batch, step: str | None) -> Generation:
+        """Given points, with one parameter moved to its worst step if `step` names it."""
+        self._enter(shape)
+        self.objective.start(self._laid, next(iter(batch.values())).shape[-1])
+        for name, values in batch.items():
+            self.objective.set(name, values)
+        return self._evaluated(batch, step, relative=False)
+
+    def _enter(self, shape: Shape) -> None:
+        if shape is not self._shape:
+            self._shape = shape
+            self._laid = {name: spread(floats(value)[..., None]) for name, value in shape.values.items()}
+            self.mover.sizes = tuple(value for value in shape.values.values() if isinstance(value, int) and value < 1e9)
+
+    def _population(self, shape: Shape) -> int:
+        if not self.objective.domains:
+            return 1
+        size = min(400, _ELEMENTS * (1 if self.objective.stairs else 3) // (shape.width or 1000))
+        return size if size >= 4 else 1
+
+    def _bred(self, size: int, parents: Batch | None, fresh: float) -> Batch:
+        """Children of the parents, and a share of fresh points."""
+        objective, random = self.objective, self.random
+        objective.start(self._laid, size)
+        count = next(iter(parents.values())).shape[-1] if parents else 0
+        newcomer = random.random(size) < fresh
+        picks = (count * random.random((3, size)) ** [[2], [1], [1]]).astype(np.intp)
+        stride = 10 ** (0.3 - 4.5 * random.random(size) ** 2.2)
+        following = random.random(size) < 0.2
+        batch = {}
+        for name, code in objective.domains.items():
+            domain = code()
+            values = self.mover.fresh(domain, (size,)) if newcomer.any() or not parents else None
+            if parents and not newcomer.all():
+                old, one, other = (_resized(parents[name][..., pick], domain) for pick in picks)
+                moving = ~following & (random.random(size) < (0.75 if len(objective.domains) > 1 else 1))
+                moved = self.mover.moved(domain, old, stride * moving, (one - other) * following * 0.7)
+                values = moved if values is None else np.where(newcomer, values, moved)
+            assert values is not None
+            objective.meter.charge(values.size / 2, _MOVE_COST)
+            objective.set(name, values)
+            batch[name] = values
+        objective.solve_equations(batch)
+        return batch
+
+    def _evaluated(self, batch: Batch, step: str | None, relative: bool) -> Generation:
+        objective = self.objective
+        objective.meter.charge(1, 120)
+        try:
+            met = objective.met()
+        except Unscreenable:
+            return Generation(batch, np.ones(objective.screen.batch), None)
+        try:
+            if step and (met > 0).any():
+                batch[step] = objective.worst_step(step, batch[step], relative=relative, reach=self.mover.reach)
+            scores = objective.scores()
+        except Unscreenable:
+            return Generation(batch, met, None)
+        return Generation(batch, scores.met, scores)
+
+
+def _dimensions(domain: sets.Set) -> tuple[int, ...]:
+    match domain:
+        case sets.Power(base, length):
+            return (length, *_dimensions(base))
+        case sets.Simplex(length) | sets.Counts(_, length):
+            return (length,)
+        case sets.Subsets(base):
+            return (len(base.listed().members),)
+        case sets.Listed(members):
+            return tuple(members.shape[1:-AXES])
+    return ()
+
+
+def _resized(values: Array, domain: sets.Set) -> Array:
+    """A vector from another shape, stretched to this one."""
+    for axis, length in enumerate(_dimensions(domain)):
+        if not values.shape[axis]:
+            return np.zeros((*_dimensions(domain), values.shape[-1]))
+        if values.shape[axis] != length:
+            values = np.take(values, np.arange(length) * (values.shape[axis] - 1) // max(length - 1, 1), axis=axis)
+    return values

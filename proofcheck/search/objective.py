@@ -1,0 +1,221 @@
+"""How near each point of a batch comes to refuting the claim, in floats."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from proofcheck.language import nodes as n
+from proofcheck.language.nodes import Node
+from proofcheck.language.terms import conjunction, free_names, walk
+from proofcheck.search import sets
+from proofcheck.search.arrays import Array, Meter, Unscreenable, compact, full, spread
+from proofcheck.search.moves import Line
+from proofcheck.search.outcomes import IMPOSSIBLE
+from proofcheck.search.risk import Risk
+from proofcheck.search.screen import Screen
+from proofcheck.search.space import Space
+
+Batch: TypeAlias = dict[str, Array]
+
+NEAR_TIE = 1e-9
+_WARPED_HALVINGS, _PLAIN_HALVINGS = 8, 12
+
+
+@dataclass
+class Scores:
+    """For each point: the margin of the hypotheses, and the `excess`, which is above 0 where the claim looks false.
+
+    Where a probability is bounded, the excess is a difference of logarithms and `depth` is the size of one of them.
+    """
+
+    met: Array
+    excess: Array
+    could_fail: Array
+    depth: Array
+
+    def fitness(self, *, relative: bool) -> Array:
+        """What the search climbs. A wrong factor shows best in the plain excess, a wrong exponent in the relative."""
+        excess = np.clip(self.excess / self.depth if relative else self.excess, -900, 900)
+        inside = np.where(self.could_fail, excess, -2000 - np.where(np.isfinite(self.depth), np.log1p(self.depth), 50))
+        return np.nan_to_num(
+            np.where(self.met > 0, np.nan_to_num(inside, nan=-3000), -5000 + 1000 * self.met), nan=-9000
+        )
+
+
+class Objective:
+    def __init__(self, space: Space, risk: Risk | None, meter: Meter) -> None:
+        self.space, self.meter, self.risk = space, meter, risk
+        chance = space.written(risk.chance) if risk else None
+        self._drawn = len(chance.over) if isinstance(chance, n.Average) else 0
+        self.screen = screen = Screen(space.scope, space.names, meter, self._drawn)
+        self.domains = {name: screen.code(space.domains[name]) for name in space.free}
+        self.equations = [(screen.code(each.difference), each.name) for each in space.equations]
+        self.stairs: list[str] = []
+        self.blind = False
+        try:
+            self._met = screen.code(conjunction(space.conditions))
+        except (Unscreenable, KeyError):
+            self._met, self.blind = screen.code(conjunction([])), True
+        try:
+            if risk and isinstance(chance, n.Average):
+                self._compile_risk(chance, space.written(risk.bound))
+            else:
+                self._truth = screen.code(space.written(space.problem.statement))
+        except (Unscreenable, KeyError):
+            self.blind = True
+
+    def _compile_risk(self, chance: n.Average, bound: Node) -> None:
+        screen, space = self.screen, self.space
+        if not chance.over:
+            raise Unscreenable
+        slots, self._log_mass = screen.draws(chance, screen.variables, 1)
+        self._event = screen.code(chance.body, slots)
+        self._log_bound = screen.derived(_log, [screen.code(bound), screen.code(_logarithm(bound))], 8)
+        elsewhere = [bound, *space.conditions]
+        fixed = [part for node in elsewhere for part in walk(node) if isinstance(part, n.Average)]
+        fixed += [*space.domains.values(), *(each.difference for each in space.equations)]  # type: ignore[list-item]
+        fixed += [argument for variable in chance.over for argument in space.scope.law(variable.name).arguments]  # type: ignore[misc]
+        moving = free_names(chance.body).difference(*map(space.scope.variables, fixed))
+        self.stairs = [name for name in space.free if name in moving and isinstance(space.domains[name], n.Interval)]
+
+    def start(self, shape: dict[str, Array], size: int) -> None:
+        """Begin a batch. Its free unknowns must then be set in order, since a range may depend on earlier ones."""
+        self.screen.batch = size
+        for name, value in shape.items():
+            self.screen.variables[name].set(value)
+
+    def set(self, name: str, values: Array) -> None:
+        domain = self.domains[name]()
+        laid = spread(values)
+        self.screen.variables[name].set(domain.subset(laid) if isinstance(domain, sets.Subsets) else laid)
+
+    def solve_equations(self, batch: Batch) -> None:
+        """A few secant steps on one unknown for each equation, or on its last entry."""
+        for difference, name in self.equations:
+            if not batch[name].size:
+                continue
+            batch[name] = values = batch[name].copy()
+            last = values.reshape(-1, values.shape[-1])[-1]
+            before, error_before = last.copy(), compact(difference())
+            last += 0.01 * np.abs(last) + 0.001
+            for _ in range(7):
+                self.set(name, values)
+                error = compact(difference())
+                step = np.nan_to_num(error * (last - before) / (error - error_before), posinf=0, neginf=0)
+                before, error_before = last.copy(), error
+                last -= step
+                self.meter.charge(last.size, 15)
+            self.set(name, values)
+
+    def met(self) -> Array:
+        margin = compact(self._met())
+        for _, name in self.equations:
+            margin = np.minimum(margin, compact(self.domains[name]().holds(self.screen.variables[name].value)))
+        return np.broadcast_to(margin, self.screen.batch)
+
+    def scores(self) -> Scores:
+        met, size = self.met(), self.screen.batch
+        if not (met > 0).any():
+            return Scores(met, np.full(size, -np.inf), np.zeros(size, bool), np.ones(size))
+        if self.blind:
+            raise Unscreenable
+        if self.risk is None:
+            excess = np.broadcast_to(-compact(self._truth()), size)
+            return Scores(met, excess, ~np.isnan(excess), np.ones(size))
+        log_mass, event = self._flat(self._log_mass()), self._flat(self._event())
+        inside = np.where(event > 0, log_mass, -np.inf)
+        top = inside.max(axis=0)
+        log_chance = np.where(
+            top > IMPOSSIBLE, top + np.log(np.exp(np.maximum(inside - top, -50)).sum(axis=0)), -np.inf
+        )
+        undefined = (np.isnan(event) & ~(log_mass < IMPOSSIBLE)).any(axis=0) | np.isnan(log_mass[0])
+        sometimes_not = ((event < 0) & (log_mass > IMPOSSIBLE)).any(axis=0)
+        self.meter.charge(inside.size, 16)
+        log_bound = np.where(undefined, np.nan, compact(self._log_bound()))
+        return self._judged(met, np.broadcast_to(log_chance, size), np.broadcast_to(log_bound, size), sometimes_not)
+
+    def _judged(self, met: Array, log_chance: Array, log_bound: Array, sometimes_not: Array) -> Scores:
+        assert self.risk
+        gap = np.where(log_chance == log_bound, 0, log_chance - log_bound)
+        slack = NEAR_TIE if self.risk.strict else -NEAR_TIE
+        if self.risk.upper:
+            could_fail = (log_chance > -np.inf) & (log_bound < slack)
+            depth = np.where(could_fail, np.abs(log_chance) + 1e-3, np.where(log_bound > -NEAR_TIE, log_bound, np.inf))
+            return Scores(met, gap, could_fail | (gap > NEAR_TIE), depth)
+        could_fail = sometimes_not & ((log_bound > IMPOSSIBLE) | self.risk.strict)
+        return Scores(met, -gap, could_fail | (gap < -NEAR_TIE), np.abs(np.maximum(log_chance, -1e6)) + 1e-3)
+
+    def _flat(self, x: Array) -> Array:
+        """A value over the outcomes of the bounded probability, as outcomes by points."""
+        shape = (*self._log_mass().shape[:-1], self.screen.batch)
+        return np.broadcast_to(x, shape).reshape(-1, shape[-1])
+
+    def worst_step(self, name: str, values: Array, *, relative: bool, reach: float) -> Array:
+        """For each point, the value of one parameter at the worst step of the staircase that the probability forms.
+
+        Each outcome's step is found by bisection, all at once. Sorting them gives the probability on every stair.
+        """
+        assert self.risk
+        slot, span, layout = self.screen.variables[name], self.domains[name](), self._log_mass().shape[:-1]
+        line, size = Line(compact(span.low), compact(span.high)), self.screen.batch
+        log_mass = self._flat(self._log_mass())
+
+        def place(x: Array) -> None:
+            slot.set(np.broadcast_to(x, log_mass.shape).reshape(*layout, size), len(log_mass))
+
+        def happens(x: Array) -> Array:
+            place(x)
+            self.meter.charge(log_mass.size, 9)
+            return self._flat(self._event()) > 0
+
+        from_zero = line.bottom and not np.any(line.low)
+        low = np.full(log_mass.shape, -np.arcsinh(22 * reach if from_zero else reach))
+        high = np.full(log_mass.shape, np.arcsinh(reach))
+        at_low, at_high = happens(line.value(np.sinh(low))), happens(line.value(np.sinh(high)))
+        for halving in range(_WARPED_HALVINGS + _PLAIN_HALVINGS):
+            if halving == _WARPED_HALVINGS:
+                low, high = line.value(np.sinh(low)), line.value(np.sinh(high))
+            middle = (low + high) / 2
+            below = happens(line.value(np.sinh(middle)) if halving < _WARPED_HALVINGS else middle) == at_low
+            low, high = np.where(below, middle, low), np.where(below, high, middle)
+        self.meter.charge(log_mass.size, 16 * _WARPED_HALVINGS + 70)
+
+        rising = (at_high & ~at_low).sum(axis=0) >= (at_low & ~at_high).sum(axis=0)
+        flips = (at_low != at_high) & (at_high == rising) & (log_mass > IMPOSSIBLE)
+        steps = np.where(rising == self.risk.upper, high, low)
+        order = np.argsort(np.where(rising, steps, -steps), axis=0, kind="stable")
+        steps, flips, gained = (np.take_along_axis(x, order, 0) for x in (steps, flips, log_mass))
+        always = np.logaddexp.reduce(np.where(at_low & at_high, log_mass, -np.inf), axis=0, keepdims=True)
+        totals = np.logaddexp.accumulate(np.vstack([always, np.where(flips, gained, -np.inf)]), axis=0)
+        place(steps)
+        chances = totals[1:] if self.risk.upper else totals[:-1]
+        scores = self._judged(self._flat(self._met()), chances, self._flat(self._log_bound()), np.True_)
+        fitness = np.where(flips, scores.fitness(relative=relative), -np.inf)
+        best = np.take_along_axis(steps, np.argmax(fitness, axis=0)[None], 0)[0]
+        best = np.where(fitness.max(axis=0) > -5000, best, values)
+        self.set(name, best)
+        return best
+
+
+def _log(value: Array, by_parts: Array) -> Array:
+    """The logarithm of a bound that may have underflowed."""
+    tiny = np.where(np.isnan(by_parts), -np.inf, np.minimum(by_parts, -600))
+    return np.where(value < 0, -np.inf, np.where(value < 1e-280, tiny, np.log(full(np.abs(value)))))
+
+
+def _logarithm(node: Node) -> Node:
+    match node:
+        case n.Call("exp", (exponent,)) | n.Binary("^", n.Constant("e"), exponent):
+            return exponent
+        case n.Binary("*" | "/" as operator, left, right):
+            return n.Binary("+" if operator == "*" else "-", _logarithm(left), _logarithm(right))
+        case n.Binary("^", base, exponent):
+            return n.Binary("*", exponent, _logarithm(base))
+        case n.Binary("+", left, right):
+            return n.Call("max", (_logarithm(left), _logarithm(right)))
+        case n.Call("min" | "max" as name, arguments):
+            return n.Call(name, tuple(map(_logarithm, arguments)))
+    return n.Call("ln", (node,))

@@ -1,0 +1,113 @@
+"""The outcomes of each law along an axis, with the logarithms of their probabilities."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import lgamma
+
+import numpy as np
+
+from proofcheck.search import arrays
+from proofcheck.search.arrays import AXES, WIDEST, Array, TooWide, constant, full, onto_axis
+from proofcheck.search.sets import Counts
+
+IMPOSSIBLE = -1e15
+_NEVER = -1e30  # stands for the logarithm of 0, and can be multiplied by a count of 0
+
+
+@dataclass
+class Outcomes:
+    """Where the draws of a sequence come sorted, `counts` says how many there are of each label."""
+
+    values: Array
+    log_mass: Array
+    size: int
+    counts: Array | None = None
+
+
+def outcomes(law: str, arguments: list[Array], axis: int, *, exchangeable: bool, within: Array | None) -> Outcomes:
+    """An exchangeable sequence needs one outcome for each multiset, or for each `within` the groups of another."""
+    if law == "Hypergeometric":
+        return _hypergeometric(*map(constant, arguments), axis=axis)
+    n = constant(arguments[0])
+    if law == "Signs" and arguments[1:]:
+        width = constant(arguments[1])
+        signs = arrays.table(2.0 * arrays.sequences(2, n * width) - 1)
+        matrices = signs.reshape(len(signs), n, width, *(1,) * AXES)
+        return Outcomes(onto_axis(matrices, axis), full(-n * width * np.log(2)), len(signs))
+    if law in ("Multinomial", "Sample"):
+        p, labels = arguments[1], np.arange(1.0, len(arguments[1]) + 1)
+    else:
+        q = full(arguments[1] if arguments[1:] else 0.5)
+        p, labels = np.stack([q, 1 - q]), np.array([1.0, -1.0 if law == "Signs" else 0.0])
+    valid = (np.min(p, axis=0, initial=0) >= -1e-15) & (np.abs(np.sum(p, axis=0) - 1) < 1e-9)
+    log_p = np.where(valid, np.where(p > 0, np.log(np.abs(p)), _NEVER), np.nan)
+    if within is not None and exchangeable and len(p) == 2:
+        return _in_groups(n, log_p, labels, within, axis)
+    if law in ("Sample", "Coins", "Signs") and (within is not None or not exchangeable):
+        draws = arrays.sequences(len(p), n)
+        counts = np.stack([np.sum(draws == cell, axis=0) for cell in range(len(p))])
+        return Outcomes(onto_axis(arrays.table(labels[draws]), axis), _log_mass(counts, 0, log_p, axis), draws.shape[1])
+    counts, log_ways = _count_table(n, len(p))
+    spread = onto_axis(arrays.table(counts), axis)
+    log_mass, size = _log_mass(counts, log_ways, log_p, axis), counts.shape[1]
+    if law in ("Multinomial", "Binomial"):
+        return Outcomes(spread if law == "Multinomial" else spread[0], log_mass, size)
+    if n * counts.size > WIDEST:
+        raise TooWide
+    cells = np.sum(np.arange(n)[:, None, None] >= np.cumsum(counts, axis=0), axis=1)
+    return Outcomes(onto_axis(arrays.table(labels[cells]), axis), log_mass, size, spread)
+
+
+@lru_cache(maxsize=8)
+def _log_factorials(size: int) -> Array:
+    return np.array([lgamma(k + 1) for k in range(size)])
+
+
+def _log_factorial(k: Array) -> Array:
+    return _log_factorials(1 << int(np.max(k)).bit_length())[k]
+
+
+@lru_cache(maxsize=16)
+def _count_table(n: int, cells: int) -> tuple[Array, Array]:
+    if n > WIDEST:
+        raise TooWide
+    counts = Counts(n, cells).listed().members.reshape(-1, cells).T.astype(np.intp)
+    return counts, lgamma(n + 1) - _log_factorial(counts).sum(axis=0)
+
+
+def _log_mass(counts: Array, log_ways: Array, log_p: Array, axis: int) -> Array:
+    batch = log_p.shape[-1]
+    if counts.shape[1] * batch > WIDEST:
+        raise TooWide
+    logs = np.einsum("kn,kb->nb", counts.astype(float), log_p.reshape(-1, batch)) + np.reshape(log_ways, (-1, 1))
+    return onto_axis(arrays.spread(logs), axis)
+
+
+def _in_groups(n: int, log_p: Array, labels: Array, sizes: Array, axis: int) -> Outcomes:
+    """Two-valued draws, of which only the number of first labels in each group of positions matters."""
+    totals = np.prod(sizes + 1, axis=0)
+    size = int(totals.max())
+    if size * totals.size * max(n, log_p.shape[-1]) > WIDEST:
+        raise TooWide
+    code = onto_axis(np.arange(size).reshape((-1,) + (1,) * AXES), axis)
+    position = np.arange(n).reshape((-1,) + (1,) * AXES)
+    log_mass, first, start = np.where(code < totals, 0, _NEVER), np.False_, 0
+    for group in sizes.astype(np.intp):
+        code, k = np.divmod(code, group + 1)
+        log_ways = _log_factorial(group) - _log_factorial(k) - _log_factorial(group - k)
+        log_mass = log_mass + log_ways + k * log_p[0] + (group - k) * log_p[1]
+        first, start = first | ((position >= start) & (position < start + k)), start + group
+    return Outcomes(np.where(first, labels[0], labels[1]), log_mass, size)
+
+
+def _hypergeometric(total: int, marked: int, draws: int, *, axis: int) -> Outcomes:
+    if max(marked, draws) > total:
+        return Outcomes(full(0), full(np.nan), 1)
+    if total > WIDEST:
+        raise TooWide
+    k = np.arange(max(0, draws + marked - total), min(draws, marked) + 1)
+    logs = -sum(map(_log_factorial, (k, marked - k, draws - k, total - marked - draws + k)))
+    values, log_mass = (x.reshape((-1,) + (1,) * AXES) for x in (k * 1.0, logs - np.logaddexp.reduce(logs)))
+    return Outcomes(onto_axis(values, axis), onto_axis(log_mass, axis), len(k))

@@ -1,0 +1,377 @@
+"""Statements compiled to numpy, with every index and random variable on an axis of its own.
+
+The statement comes with its definitions written out. Equal parts are compiled once, and each keeps its value until a
+variable that it reads is set again, so moving one parameter recomputes only what depends on it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from math import inf, prod
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.arithmetic.real import Rational
+from proofcheck.evaluate.symmetry import SEQUENCES, exchangeable
+from proofcheck.evaluate.weights import deciding_domain
+from proofcheck.language import nodes as n
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Scope
+from proofcheck.language.terms import free_names
+from proofcheck.search import arrays, sets
+from proofcheck.search.arrays import AXES, Array, Meter, Unscreenable, both, chosen, full, margin
+from proofcheck.search.outcomes import IMPOSSIBLE, outcomes
+
+_CONSTANTS = {"e": np.e, "pi": np.pi, "oo": np.inf}
+_ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": lambda a, b: a / np.where(b == 0, np.nan, b),
+    "^": lambda a, b: (
+        a * a if np.size(b) == 1 and b == 2 else np.where((a == 0) & (b < 0), np.nan, a**b + 0 * np.sign(a + b))
+    ),
+}
+# For each reduction: the ufunc, and the value of no terms.
+_REDUCTIONS = {
+    "sum": (np.add, 0), "count": (np.add, 0), "prod": (np.multiply, 1),
+    "max": (np.maximum, -inf), "min": (np.minimum, inf), "all": (np.minimum, 1), "any": (np.maximum, -1),
+}  # fmt: skip
+_STEPS = np.linspace(-3.2, 3.2, 97).reshape((-1,) + (1,) * AXES)  # for double-exponential quadrature
+
+
+@dataclass(eq=False)
+class Slot:
+    """A variable or an index. `size` is its extent along `axis`, and `reads` what its own values depend on."""
+
+    axis: int
+    reads: frozenset[Slot] = frozenset()
+    value: Any = None
+    size: int = 1
+    counts: Array | None = None
+    readers: list[Code] = field(default_factory=list)
+
+    def set(self, value: Any, size: int = 1) -> None:
+        if value is not self.value:
+            self.value, self.size = value, size
+            for code in self.readers:
+                code.known = None
+
+
+class Code:
+    def __init__(self, compute: Callable[[], Any], reads: Iterable[Slot], meter: Meter, cost: float) -> None:
+        self.compute, self.reads, self.meter, self.cost = compute, frozenset(reads), meter, cost
+        self.known: Any = None
+        for slot in self.reads:
+            slot.readers.append(self)
+
+    def __call__(self) -> Any:
+        if self.known is None:
+            self.known = value = self.compute()
+            self.meter.charge(value.size if isinstance(value, np.ndarray) else 1, self.cost)
+        return self.known
+
+
+Slots: TypeAlias = Mapping[str, Slot]
+
+
+def as_float(x: Rational) -> float:
+    try:
+        return float(x)
+    except OverflowError:
+        return inf if x > 0 else -inf
+
+
+class Screen:
+    """`variables` are set by the caller. They may vary along the batch, and along the first `reserved` other axes."""
+
+    def __init__(self, scope: Scope, names: Iterable[str], meter: Meter, reserved: int) -> None:
+        self.scope, self.meter = scope, meter
+        self.variables = {name: Slot(reserved) for name in names}
+        self.batch = 1
+        self._codes: dict[object, Code] = {}
+
+    def code(self, node: Node, slots: Slots | None = None) -> Code:
+        slots = slots or self.variables
+        key = (node, frozenset(slots[name] for name in free_names(node) if name in slots))
+        if key not in self._codes:
+            self._codes[key] = self._compile(node, slots)
+        return self._codes[key]
+
+    def derived(self, function: Callable[..., Any], operands: Sequence[Code], cost: float = 1) -> Code:
+        reads = (slot for operand in operands for slot in operand.reads)
+        return Code(lambda: function(*[operand() for operand in operands]), reads, self.meter, cost)
+
+    def _compile(self, node: Node, slots: Slots) -> Code:
+        def of(function: Callable[..., Any], operands: Iterable[Node], cost: float = 1) -> Code:
+            return self.derived(function, [self.code(operand, slots) for operand in operands], cost)
+
+        match node:
+            case n.Numeral() | n.Constant():
+                value = np.float64(as_float(node.value) if isinstance(node, n.Numeral) else _CONSTANTS[node.name])
+                return of(lambda: value, ())
+            case n.Name(name):
+                slot = slots[name]
+                return Code(lambda: slot.value, {slot, *slot.reads}, self.meter, 0)
+            case n.Negate(operand) | n.Not(operand):
+                return of(np.negative, [operand])
+            case n.Binary(operator, left, right):
+                return of(_ARITHMETIC[operator], [left, right], {"/": 2.5, "^": 4}.get(operator, 1))
+            case n.Call("ind", arguments):
+                return of(_indicator, arguments, 3)
+            case n.Call("size", arguments):
+                return of(lambda x: x.size() if isinstance(x, sets.Set) else full(len(x)), arguments, 6)
+            case n.Call(name, arguments):
+                return of(FUNCTIONS[name].numpy, arguments, _function_cost(name))
+            case n.Index(base, indices):
+                return of(
+                    lambda vector, *where: reduce(arrays.entries, where, vector), [base, *indices], 8 * len(indices)
+                )
+            case n.Compare(operators, sides):
+                pairs = zip(sides, operators, sides[1:], strict=False)
+                codes = [self._comparison(*pair, slots) for pair in pairs]
+                return codes[0] if len(codes) == 1 else self.derived(lambda *m: reduce(np.minimum, m), codes)
+            case n.Member(element, domain):
+                return of(lambda value, members: members.holds(value), [element, domain], 25)
+            case n.Logic(operator, left, right):
+                return of(both if operator == "and" else lambda a, b: -both(-a, -b), [left, right], 4)
+            case n.Conditional():
+                return of(_conditional, node.fields, 5)
+            case n.Reduce():
+                return self._reduce(node, slots)
+            case n.Average():
+                return self._average(node, slots)
+            case n.Integral():
+                return self._integral(node, slots)
+            case n.Listing("vector", items):
+                return of(_stacked, items, 4)
+            case n.Listing("set", items):
+                return of(lambda *values: sets.Listed(_stacked(*values)).distinct(), items, 20)
+            case n.Range(low, high):
+                return of(sets.Span.of_integers, [low, high], 3)
+            case n.Interval(brackets, low, high):
+                return of(lambda a, b: sets.Span(a, b, brackets), [low, high])
+            case n.Product(base, dimensions):
+                return of(lambda b, *k: reduce(sets.Power, map(arrays.constant, k[::-1]), b), [base, *dimensions], 6)
+            case n.Family("subsets", arguments):
+                return of(sets.Subsets, arguments)
+            case n.Family(name, arguments):
+                family = sets.Simplex if name == "simplex" else sets.Counts
+                return of(lambda *sizes: family(*map(arrays.constant, sizes)), arguments, 6)
+        raise Unscreenable
+
+    def _comparison(self, left: Node, relation: str, right: Node, slots: Slots) -> Code:
+        """The margin is relative to the terms of both sides, so that it does not matter on which side one stands."""
+        terms = [term for side in (left, right) for term in _terms(side) if term != n.Numeral("0")]
+        sizes = [self.derived(_magnitude, [self.code(term, slots)]) for term in terms]
+
+        def compared(a: Any, b: Any, *parts: Array) -> Array:
+            if isinstance(a, sets.Set):
+                same = np.minimum(sets.Subsets(a).holds(b), sets.Subsets(b).holds(a))
+            elif np.ndim(a) > AXES:
+                same = arrays.vector_margin(a, b)
+            else:
+                return margin(a, relation, b, reduce(np.add, parts) if parts[1:] else np.abs(a - b) + 1e-3)
+            return same if relation == "==" else -same
+
+        return self.derived(compared, [self.code(left, slots), self.code(right, slots), *sizes], 6 + len(sizes))
+
+    def _axis(self, node: Node, slots: Slots, count: int) -> int:
+        """The first of `count` axes that nothing free in the node lies on."""
+        used = [slots[name] for name in free_names(node) if name in slots] + list(self.variables.values())[:1]
+        first = 1 + max((other.axis for slot in used for other in (slot, *slot.reads)), default=0)
+        if first + count > AXES:
+            raise Unscreenable
+        return first
+
+    def _fit(self, slots: Iterable[Slot]) -> int:
+        """Refuse arrays that would be too large, before they are made."""
+        sizes: dict[int, int] = {}
+        for slot in slots:
+            sizes[slot.axis] = max(sizes.get(slot.axis, 1), slot.size)
+        self.meter.widen(elements := prod(sizes.values()) * self.batch)
+        return elements
+
+    def _reduce(self, node: n.Reduce, outer: Slots) -> Code:
+        slots, own = dict(outer), []
+        loops: list[tuple[Slot, Code, Code | None]] = []
+        for axis, (position, clause) in enumerate(enumerate(node.clauses), self._axis(node, outer, len(node.clauses))):
+            domain = self.code(deciding_domain(self.scope, node, position), slots)
+            laid = self.derived(lambda members, axis=axis: members.along(axis), [domain], 8)
+            own.append(slot := Slot(axis, domain.reads))
+            slots[clause.name] = slot
+            loops.append((slot, laid, clause.condition and self.code(clause.condition, slots)))
+        body = self.code(node.body, slots)
+        default = self.code(node.default, outer) if node.default else None
+        parts = [body, default, *(code for _, laid, test in loops for code in (laid, test))]
+        reads = {slot for part in parts if part for slot in part.reads}
+        repeats = len(own) > 1 or node.body != n.Name(node.clauses[0].name)
+
+        def compute() -> Any:
+            present = None
+            for slot, laid, test in loops:
+                values, listed, size = laid()
+                slot.set(values, size)
+                self._fit(reads - {other for other in own if other.axis > slot.axis} | {slot})
+                for condition in (listed, test() if test else None):
+                    present = (
+                        condition if present is None else present if condition is None else both(present, condition)
+                    )
+            terms = body()
+            self.meter.charge(np.size(terms), 1.5 if present is None else 6)
+            if node.operator in _REDUCTIONS:
+                return _folded(node.operator, terms, present, own, default() if default else np.nan)
+            if len(own) > 1 or isinstance(terms, sets.Set) or node.operator == "runs":
+                raise Unscreenable
+            members = arrays.off_axis(terms, own[0].axis, own[0].size)
+            kept = None if present is None else arrays.off_axis(present, own[0].axis, own[0].size)
+            if node.operator == "set":
+                return sets.Listed(members, kept).distinct() if repeats else sets.Listed(members, kept)
+            if kept is not None and kept[:1].size > 1:
+                raise Unscreenable
+            return members if kept is None else members[kept.ravel() > 0]
+
+        return Code(compute, reads - {*own}, self.meter, 6)
+
+    def draws(self, node: n.Average, outer: Slots, first_axis: int) -> tuple[dict[str, Slot], Code]:
+        """Slots for what a `P` or `E` draws. Running the code sets them, and gives the logarithms of the masses."""
+        slots, tables = dict(outer), []
+        names = [variable.name for variable in node.over]
+        symmetric = self._exchangeable(node.body)
+        for axis, name in enumerate(names, first_axis):
+            line = self.scope.law(name)
+            arguments = [self.code(self.scope.expand(argument)) for argument in line.arguments]
+            others = [v for v in symmetric if v != name and (v in names[: axis - first_axis] or v not in names)]
+            groups = [slots[v] for v in others if v in slots and v in free_names(node.body)]
+            reads = {slot for argument in arguments for slot in argument.reads}.union(
+                groups, *(g.reads for g in groups)
+            )
+            slots[name] = slot = Slot(axis, frozenset(reads))
+
+            def table(line: Any = line, arguments: Any = arguments, groups: Any = groups, axis: int = axis) -> Any:
+                usable = line.name in symmetric and len(groups) <= 1 and all(g.counts is not None for g in groups)
+                within = groups[0].counts if usable and groups else None
+                found = outcomes(line.law, [code() for code in arguments], axis, exchangeable=usable, within=within)
+                self.meter.charge(np.size(found.log_mass), 4)
+                self.meter.charge(np.size(found.values), 3)
+                return found
+
+            tables.append((slot, Code(table, reads, self.meter, 25)))
+        own = {slot for slot, _ in tables}
+
+        def log_mass() -> Array:
+            total = full(0)
+            for slot, code in tables:
+                found = code()
+                slot.set(found.values, found.size)
+                slot.counts = found.counts
+                self._fit({slot, *slot.reads, *(other for other in own if other.axis < slot.axis)})
+                total = total + found.log_mass
+            return np.broadcast_to(total, _stretched(total.shape, own))
+
+        return slots, Code(log_mass, {slot for _, code in tables for slot in code.reads} - own, self.meter, 3)
+
+    def _exchangeable(self, body: Node) -> list[str]:
+        """The sequences of draws that the body mentions, if their order does not matter to it."""
+        laws = [line for line in map(self.scope.law, self.scope.random(body)) if line.law in SEQUENCES]
+        names = [line.name for line in laws]
+        found = names and exchangeable(self.scope, body, names, free_names(body) - self.scope.declared.keys())
+        whole = {n.Range(n.Numeral("1"), self.scope.expand(line.arguments[-(line.law == "Signs")])) for line in laws}
+        return names if found and not found.fixed and len(whole | found.ranges) == 1 else []
+
+    def _average(self, node: n.Average, outer: Slots) -> Code:
+        free = {name: slot for name, slot in outer.items() if n.Name(name) not in node.over}
+        slots, log_mass = self.draws(node, outer, self._axis(node, free, len(node.over)))
+        own = [slots[variable.name] for variable in node.over]
+        body = self.code(node.body, slots)
+        masses = self.derived(
+            lambda logs: (np.exp(logs), None if logs.min() > IMPOSSIBLE else logs < IMPOSSIBLE), [log_mass], 30
+        )
+
+        def average() -> Array:
+            mass, impossible = masses()
+            self._fit(body.reads | {*own})
+            values = body() if node.operator == "E" else _indicator(body())
+            terms = mass * (values if impossible is None else np.where(impossible, 0, values))
+            self.meter.charge(terms.size, 5)
+            return np.sum(terms, axis=tuple(-1 - slot.axis for slot in own), keepdims=True)
+
+        return Code(average, (body.reads | log_mass.reads) - {*own}, self.meter, 3)
+
+    def _integral(self, node: n.Integral, outer: Slots) -> Code:
+        ends = [self.code(end, outer) for end in (node.low, node.high)]
+        slot = Slot(self._axis(node, outer, 1), ends[0].reads | ends[1].reads)
+        body = self.code(node.body, {**outer, node.name: slot})
+
+        def integral() -> Array:
+            low, high = (end() for end in ends)
+            t = arrays.onto_axis(_STEPS, slot.axis)
+            u, du = np.pi * np.sinh(t), np.pi * np.cosh(t) * (_STEPS.flat[1] - _STEPS.flat[0])
+            if np.isinf(low).all():
+                x, dx = (np.sinh(u), np.cosh(u)) if np.isinf(high).all() else (high - np.exp(u), np.exp(u))
+            elif np.isinf(high).all():
+                x, dx = low + np.exp(u), np.exp(u)
+            else:
+                x, dx = low + (high - low) / (1 + np.exp(-u)), (high - low) / (2 + 2 * np.cosh(u))
+            slot.set(x, t.size)
+            self.meter.charge(self._fit(body.reads | {slot}), 12)
+            terms = body() * dx * du
+            return np.sum(np.where((np.abs(t) > 2) & ~np.isfinite(terms), 0, terms), axis=-1 - slot.axis, keepdims=True)
+
+        return Code(integral, (body.reads | slot.reads) - {slot}, self.meter, 10)
+
+
+def _function_cost(name: str) -> float:
+    slow = {"uppergamma": 150, "binomial": 60, "kl": 30, "gamma": 25, "factorial": 25, "Phi": 12, "erf": 12, "erfc": 12}
+    return slow.get(name, 1.5 if name in ("abs", "sqrt", "min", "max") else 5)
+
+
+def _indicator(condition: Array) -> Array:
+    return (np.sign(condition) + 1) / 2
+
+
+def _magnitude(x: Any) -> Array:
+    return 0 if isinstance(x, sets.Set) else np.abs(x)
+
+
+def _terms(node: Node) -> list[Node]:
+    match node:
+        case n.Binary("+" | "-", left, right):
+            return _terms(left) + _terms(right)
+        case n.Negate(operand) | n.Call("abs", (operand,)):
+            return _terms(operand)
+    return [node]
+
+
+def _conditional(condition: Array, then: Any, otherwise: Any) -> Array:
+    if isinstance(then, sets.Set) or np.shape(then)[:-AXES] != np.shape(otherwise)[:-AXES]:
+        raise Unscreenable
+    return chosen(condition, then, otherwise)
+
+
+def _stacked(*values: Any) -> Array:
+    if any(isinstance(value, sets.Set) for value in values) or len({np.shape(v)[:-AXES] for v in values}) > 1:
+        raise Unscreenable
+    return np.stack(np.broadcast_arrays(*map(full, values))) if values else np.zeros((0,) + (1,) * AXES)
+
+
+def _stretched(shape: tuple[int, ...], slots: Iterable[Slot]) -> tuple[int, ...]:
+    sizes = list(shape)
+    for slot in slots:
+        sizes[-1 - slot.axis] = slot.size
+    return tuple(sizes)
+
+
+def _folded(operator: str, terms: Array, present: Array | None, slots: list[Slot], default: Array) -> Array:
+    combine, empty = _REDUCTIONS[operator]
+    terms = full(_indicator(terms) if operator == "count" else terms)
+    if present is not None:
+        terms = chosen(present, terms, empty)
+    if (shape := _stretched(terms.shape, slots)) != terms.shape:
+        terms = np.broadcast_to(terms, shape)
+    folded = combine.reduce(terms, axis=tuple(-1 - slot.axis for slot in slots), keepdims=True, initial=empty)
+    return np.where(folded == empty, default, folded) if operator in ("max", "min") else folded

@@ -1,0 +1,155 @@
+"""The order in which sizes are tried: small ones first, then geometric growth, following what has come closest."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate.domains import Integers
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import is_rational
+from proofcheck.evaluate.values import Value
+from proofcheck.search.objective import Batch
+from proofcheck.search.space import Space
+
+Offsets: TypeAlias = tuple[int, ...]
+
+LARGEST = 100_000
+_OPENING = 7
+_GROWTH = 2.6
+
+
+@dataclass(eq=False)
+class Shape:
+    """Exact values for the sizes, each `offsets` from the start of its range, and the best points found with them.
+
+    `best` and `elite` are by whether the relative excess was climbed. `width` is the largest array that one point
+    needs, or 0 if the shape cannot be screened.
+    """
+
+    offsets: Offsets
+    values: dict[str, Value]
+    width: int | None = None
+    visits: int = 0
+    best: dict[bool, float] = field(default_factory=dict)
+    elite: dict[bool, Batch] = field(default_factory=dict)
+
+    @property
+    def lively(self) -> bool:
+        """Whether the claim could have failed here."""
+        return max(self.best.values(), default=-np.inf) > -1000
+
+
+class Shapes:
+    def __init__(self, space: Space, random: np.random.Generator) -> None:
+        self.space, self.random = space, random
+        self.known: dict[Offsets, Shape] = {}
+        self.obstacle = ""
+        self._evaluator = Evaluator(space.scope, limit=20_000)
+        self._growing = [k for k, name in enumerate(space.sizes) if name in space.relevant]
+        self._small = self._by_total()
+        self._ladder: Iterator[tuple[Shape | None, Shape | None]] = iter(())
+        self._turn = self._rung = 0
+
+    def at(self, offsets: Offsets) -> Shape | None:
+        """An offset past the end of a finite range is taken to its end."""
+        values: dict[str, Value] = {}
+        reached = []
+        try:
+            for name, offset in zip(self.space.sizes, offsets, strict=True):
+                domain = self._evaluator.at(values).value(self.space.domains[name])
+                if domain.size == 0:
+                    return None
+                if isinstance(domain, Integers):
+                    reached.append(offset := min(offset, (domain.size or offset + 1) - 1))
+                    values[name] = _integer(domain, offset)
+                else:
+                    members = list(filter(is_rational, itertools.islice(domain.samples(), 64))) or [None]
+                    reached.append(offset := min(offset, len(members) - 1))
+                    values[name] = members[offset]
+        except Undefined:
+            return None
+        except Undecided as error:
+            self.obstacle = str(error)
+            return None
+        return (
+            None
+            if any(v is None for v in values.values())
+            else self.known.setdefault(tuple(reached), Shape(tuple(reached), values))
+        )
+
+    def propose(self) -> tuple[Shape | None, Shape | None]:
+        """A shape to visit, if this turn has one, and another whose best points are worth starting from."""
+        self._turn += 1
+        if not self._growing:
+            return self.at((0,) * len(self.space.sizes)), None
+        if self._turn <= _OPENING or self._turn % 5 == 0:
+            return self._next_small(), self._promising()
+        if self._turn % 5 in (1, 3):
+            if (rung := next(self._ladder, None)) is None:
+                self._ladder = self._climb()
+                rung = next(self._ladder, (None, None))
+            return rung
+        parent = self._promising()
+        return (self._near(parent) if parent else self._anywhere()), parent
+
+    def _by_total(self) -> Iterator[Offsets]:
+        for total in itertools.count():
+            for grown in itertools.combinations_with_replacement(self._growing, total):
+                yield tuple(grown.count(k) for k in range(len(self.space.sizes)))
+
+    def _next_small(self) -> Shape | None:
+        candidates = map(self.at, itertools.islice(self._small, 30))
+        return next((shape for shape in candidates if shape and not shape.visits), None) or self._promising()
+
+    def _promising(self) -> Shape | None:
+        lively = [shape for shape in self.known.values() if shape.lively and shape.width]
+        relative = bool(self.random.integers(2))
+        lively.sort(key=lambda shape: -shape.best.get(relative, max(shape.best.values())))
+        return lively[int(len(lively) * self.random.random() ** 2.5)] if lively else None
+
+    def _anywhere(self) -> Shape | None:
+        scale = np.exp(self.random.uniform(0, 5))
+        offsets = [int(self.random.exponential(self.random.choice([1.5, scale]))) for _ in self.space.sizes]
+        return self.at(tuple(offset * (k in self._growing) for k, offset in enumerate(offsets)))
+
+    def _near(self, parent: Shape) -> Shape | None:
+        offsets = list(parent.offsets)
+        together = self.random.random() < 0.2
+        for k in self._growing if together else [self.random.choice(self._growing)]:
+            factor = self.random.choice([1, 1, 1.4, 2, 3, 0.6])
+            offsets[k] = min(LARGEST, max(0, round(offsets[k] * factor) + self.random.choice([1, 1, 2, 0, -1])))
+        return self.at(tuple(map(int, offsets)))
+
+    def _climb(self) -> Iterator[tuple[Shape | None, Shape | None]]:
+        """One size, or all of them, growing geometrically for as long as they can be screened."""
+        choices = [[k] for k in self._growing] + [self._growing] * (len(self._growing) > 1)
+        grown, self._rung = choices[self._rung % len(choices)], self._rung + 1
+        lively = [shape for shape in self.known.values() if shape.lively]
+        first = min(
+            lively, key=lambda shape: sum(shape.offsets) - sum(shape.offsets[k] for k in grown) * 1.1, default=None
+        )
+        shape = first if self._rung <= len(choices) else self._promising()
+        least = int(self.random.integers(1, 3)) if self._rung > 1 else 1
+        offsets = list(shape.offsets) if shape else [least * (k in self._growing) for k in range(len(self.space.sizes))]
+        while max(offsets[k] for k in grown) < LARGEST:
+            for k in grown:
+                growth = _GROWTH if offsets[k] > 8 or k == self._growing[0] else 1.6
+                offsets[k] = min(LARGEST, int((offsets[k] + 1) * growth * self.random.uniform(0.85, 1.15)))
+            parent, shape = shape, self.at(tuple(offsets))
+            if shape is parent:
+                return
+            yield shape, parent
+            if shape and shape.width == 0:
+                return
+
+
+def _integer(domain: Integers, offset: int) -> int:
+    if domain.low is not None:
+        return domain.low + offset
+    return domain.high - offset if domain.high is not None else (offset + 1) // 2 * (1 if offset % 2 else -1)

@@ -1,0 +1,92 @@
+"""What a search covered, and what may be said when it found nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from proofcheck.evaluate.values import Point
+from proofcheck.kernel.results import Coverage, Judgement, Verdict
+from proofcheck.search.arrays import Array
+from proofcheck.search.climb import taken
+from proofcheck.search.objective import Batch, Scores
+from proofcheck.search.screen import as_float
+from proofcheck.search.shapes import Shape
+from proofcheck.search.space import Space
+from proofcheck.search.trials import Trial, Trials
+
+_ATTEMPTS = 3
+
+
+class Tally:
+    def __init__(self, space: Space, trials: Trials) -> None:
+        self.space, self.trials = space, trials
+        self.screened = self.could_fail = self.skipped = 0
+        self._ranges: dict[str, tuple[float, float]] = {}
+        self._nearest: dict[Shape, tuple[float, Batch]] = {}
+        self._closest: Trial | None = None
+
+    def screen(self, shape: Shape, batch: Batch, scores: Scores) -> None:
+        met = scores.met > 0
+        tested = met & ~np.isnan(scores.excess)
+        self.screened += int(tested.sum())
+        self.skipped += int((met & ~tested).sum())
+        self.could_fail += int((useful := tested & scores.could_fail).sum())
+        if not tested.any():
+            return
+        self._cover(shape.values)
+        for name, values in batch.items():
+            if values.ndim == 1:
+                self._widen(name, values[tested])
+        nearness = np.where(useful & (scores.excess < 1e-9), scores.excess / scores.depth, -np.inf)
+        if nearness.max() > self._nearest.get(shape, (-np.inf,))[0]:
+            self._nearest[shape] = (nearness.max(), taken(batch, [np.argmax(nearness)]))
+
+    def exact(self, trial: Trial, point: Point) -> None:
+        self._cover(point)
+        if trial.could_fail and self._closest is None:
+            self._closest = trial
+
+    def _cover(self, point: Point) -> None:
+        for name, value in point.items():
+            if hasattr(value, "denominator"):
+                self._widen(name, np.array(as_float(value)))
+
+    def _widen(self, name: str, values: Array) -> None:
+        low, high = self._ranges.get(name, (np.inf, -np.inf))
+        self._ranges[name] = (min(low, values.min()), max(high, values.max()))
+
+    def closest_points(self) -> Iterator[tuple[Shape, Point | None]]:
+        """The closest calls in floats, and then the best of the cheapest shape, to be evaluated exactly."""
+        ranked = sorted(self._nearest, key=lambda shape: -self._nearest[shape][0])
+        for shape in ranked[:_ATTEMPTS] + sorted(ranked, key=lambda shape: shape.width or 0)[:_ATTEMPTS]:
+            yield shape, self.trials.exact_point(shape.values, self._nearest[shape][1], 0)
+
+    def settle(self, trial: Trial | None) -> bool:
+        """Take a trial as the closest call, if it could have failed."""
+        if trial and (trial.could_fail or trial.verdict):
+            self._closest = trial
+        return trial is self._closest is not None
+
+    def judgement(self, obstacle: str) -> Judgement:
+        """Unrefuted needs one exact evaluation that could have failed: floats alone do not earn it."""
+        trials = self.trials
+        region = {name: _span(*self._ranges[name]) for name in self.space.names if name in self._ranges}
+        tested, could_fail = max(self.screened, trials.evaluated), max(self.could_fail, trials.could_fail)
+        closest = self._closest.evaluation.observation() if self._closest else None
+        coverage = Coverage(region, tested, could_fail * bool(closest), trials.evaluated, self.skipped, closest)
+        if closest:
+            return Judgement(Verdict.UNREFUTED, coverage=coverage)
+        if obstacle and (self.could_fail or not trials.evaluated):
+            return Judgement(Verdict.UNDECIDED, obstacle, coverage=Coverage(skipped=self.skipped))
+        if trials.evaluated:
+            reason = "at each point tested, the bad event was impossible or was allowed probability 1"
+            return Judgement(Verdict.VACUOUS, reason, coverage=coverage)
+        return Judgement(Verdict.VACUOUS, "no point was found that meets the hypotheses", coverage=Coverage())
+
+
+def _span(low: float, high: float) -> str:
+    if low == int(low) and high == int(high) and max(-low, high) < 1e7 if np.isfinite([low, high]).all() else False:
+        return f"{int(low)}..{int(high)}"
+    return f"[{low:.3g}, {high:.3g}]"

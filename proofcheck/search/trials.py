@@ -1,0 +1,126 @@
+"""Exact evaluation of the points that the search proposes, and the record of what it showed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from proofcheck import limits
+from proofcheck.arithmetic.elementary import divide
+from proofcheck.arithmetic.order import as_rational
+from proofcheck.arithmetic.real import Number
+from proofcheck.errors import TooLarge, Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.points import is_rational, point_texts, unmet_line
+from proofcheck.evaluate.values import Domain, Point, Value
+from proofcheck.kernel.observation import Evaluation
+from proofcheck.kernel.results import Verdict
+from proofcheck.search.arrays import Meter
+from proofcheck.search.objective import Batch
+from proofcheck.search.rationals import exact_value
+from proofcheck.search.risk import Risk
+from proofcheck.search.space import Equation, Space
+
+_UNITS_PER_TERM = 4
+_UNITS_PER_TRIAL = 500
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A point that meets the hypotheses. `verdict` is what it would give the claim, if anything."""
+
+    evaluation: Evaluation
+    verdict: Verdict | None
+    could_fail: bool
+
+
+class Trials:
+    def __init__(self, space: Space, risk: Risk | None, meter: Meter) -> None:
+        self.space, self.risk, self.meter = space, risk, meter
+        self.example: Point | None = None
+        self.evaluated = self.could_fail = 0
+        self.work: float = 0
+        self.obstacle = ""
+        self.too_large = False
+        self._evaluator = Evaluator(space.scope)
+        self._seen: dict[str, Trial | None] = {}
+
+    def domain(self, name: str, point: Point) -> Domain:
+        return self._evaluator.at(point).value(self.space.domains[name])  # type: ignore[no-any-return]
+
+    def exact_point(self, sizes: Point, batch: Batch, column: int) -> Point | None:
+        point = dict(sizes)
+        self._charge(100 + 20 * sum(values[..., column].size for values in batch.values()))
+        try:
+            for name, values in batch.items():
+                point[name] = exact_value(values[..., column], self.domain(name, point))
+            return self.solved(point)
+        except (Undefined, Undecided):
+            return None
+
+    def solved(self, point: Point) -> Point:
+        """The point with each equation among the hypotheses made to hold exactly, if it is linear in its unknown."""
+        point = {name: point[name] for name in self.space.names}
+        for equation in self.space.equations:
+            if (error := self._difference(equation, point)) != 0:
+                slope = self._difference(equation, point | {equation.name: _moved(point[equation.name], 1)}) - error
+                if (step := as_rational(divide(-error, slope))) is not None:
+                    point[equation.name] = _moved(point[equation.name], step)
+        return point
+
+    def _difference(self, equation: Equation, point: Point) -> Number:
+        return self._evaluator.at(point).value(equation.difference)  # type: ignore[no-any-return]
+
+    def run(self, point: Point | None, limit: int = limits.TERMS) -> Trial | None:
+        """None if the point does not meet the hypotheses, or cannot be evaluated within the limit."""
+        self.too_large = False
+        if point is None or not all(map(is_rational, point.values())):
+            return None
+        key = str(point_texts(point))
+        if key in self._seen:
+            self._charge(50)
+            return self._seen[key]
+        trial = self._trial(point, limit)
+        if not self.too_large and (trial is None or trial.verdict or len(self._seen) < 200):
+            self._seen[key] = trial
+        return trial
+
+    def _trial(self, point: Point, limit: int) -> Trial | None:
+        problem, evaluator = self.space.problem, self._evaluator.at(point)
+        evaluator.limit = limit
+        try:
+            if unmet_line(problem, evaluator) is not None:
+                return None
+        except Undecided as error:
+            self._obstructed(point, error)
+            return None
+        finally:
+            self._charge(_UNITS_PER_TRIAL / 5 + _UNITS_PER_TERM * min(evaluator.work, limit))
+            evaluator.limit = limits.TERMS
+        self.example = point if self.example is None else self.example
+        evaluation = Evaluation(problem, point, limit)
+        self._charge(_UNITS_PER_TRIAL + _UNITS_PER_TERM * min(evaluation.evaluator.work, limit))
+        if isinstance(evaluation.failure, Undefined):
+            return Trial(evaluation, Verdict.UNDEFINED, could_fail=False)
+        if evaluation.true is None:
+            self._charge(0 if evaluation.failure or evaluation.evaluator.sampled else 30 * _UNITS_PER_TRIAL)
+            self._obstructed(point, evaluation.failure or Undecided(evaluation.cause()))
+            return None
+        could_fail = not evaluation.true or self.risk is None or self.risk.could_fail(evaluation.values)
+        self.evaluated, self.could_fail = self.evaluated + 1, self.could_fail + could_fail
+        return Trial(evaluation, None if evaluation.true else Verdict.REFUTED, could_fail)
+
+    def _obstructed(self, point: Point, error: Exception) -> None:
+        self.too_large = isinstance(error, TooLarge)
+        where = ", ".join(f"{name} = {text[:60]}" for name, text in point_texts(point).items())
+        self.obstacle = self.obstacle or (f"{error}, at {where}" if where else str(error))
+
+    def _charge(self, units: float) -> None:
+        self.meter.work += units
+        self.work += units
+
+
+def _moved(value: Value, step: Value) -> Value:
+    """A number plus a step; for a vector, its last entry."""
+    if not isinstance(value, tuple):
+        return value + step
+    return (*value[:-1], _moved(value[-1], step)) if value else value
