@@ -1,0 +1,14 @@
+"""Claims read from a LaTeX manuscript, so that the formula checked is the formula printed.
+
+files, macros, document     TeX's tokens, with macros expanded, split into displays and comments
+scanner, notation           tokens to marks: what is printed, with the author's symbols replaced
+brackets, layout, forms     marks to a tree, by an LALR grammar that knows no names
+statements                  the tree's statements, their conditions and their labels
+reading and its helpers     the tree to nodes, guided by the declared names
+claims, setting, comments   nodes and comments to drafts
+"""
+
+from proofcheck.language.manuscript.reader import Manuscript, Outcome, Unchecked, read_manuscript, survey
+from proofcheck.language.manuscript.reading import Undeclared
+
+__all__ = ["Manuscript", "Outcome", "Unchecked", "Undeclared", "read_manuscript", "survey"]

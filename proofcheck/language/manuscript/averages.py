@@ -1,0 +1,84 @@
+"""Probabilities, expectations and variances, with their subscripts and conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from proofcheck.errors import InputError
+from proofcheck.language import nodes as n
+from proofcheck.language.manuscript import logic, operators, products
+from proofcheck.language.manuscript.factors import Factor, joined, product
+from proofcheck.language.manuscript.forms import Form
+from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
+from proofcheck.language.manuscript.shapes import TWO, ZERO
+from proofcheck.language.nodes import Node
+
+if TYPE_CHECKING:
+    from proofcheck.language.manuscript.reading import Reading
+
+NAMES = ("P", "E", "Var", "Cov")
+
+
+def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list[Factor]:
+    form, argument = items[at], items[at + 1]
+    if form.sup:
+        raise InputError(f"a superscript on `{name}` has no clear meaning", form.place, "put a power after brackets")
+    over = tuple(_variable(reading, part) for part in logic.listed(form.sub)) if form.sub else ()
+    place = span(form.first, argument.last)
+    if not operators.is_bracket(argument):
+        if name != "E" and (name != "Var" or at + 2 < len(items) or argument.sup):
+            raise InputError(f"`{name}` needs brackets around its argument", place)
+        found = products.factors(reading, items, at + 1)
+        node = _average(name, [product(found)], over, None).placed(place)
+        loose = len(found) > 1 and not reading.is_random(found[-1].node)
+        return [Factor(form, node, len(items), frozenset().union(*(factor.indices for factor in found)), loose)]
+    parts = argument.parts[0].row("list")
+    bar = next((k for k, part in enumerate(parts) if part.signs[:1] == ("|",) and k), len(parts))
+    given = None
+    if parts[bar:]:
+        given = logic.sentence(reading, (replace(parts[bar], before=parts[bar].before[1:]), *parts[bar + 1 :]))
+    if name == "P":
+        values = [logic.sentence(reading, parts[:bar])]
+    else:
+        values = list(map(reading.value, logic.listed(argument.of("list", parts[:bar]))))
+    if len(values) != 1 + (name == "Cov") or (given and name not in ("P", "E")):
+        raise InputError(f"`{name}` cannot take these arguments", argument.place)
+    node = _average(name, values, over, given).placed(place)
+    if name != "E":
+        return [Factor(form, reading.scripted(node, argument), at + 2)]
+    if not argument.is_plain and (argument.brackets != "[]" or parts[0].kind != "name"):
+        inside = _average(name, [reading.scripted(values[0], argument)], over, given)
+        raise ambiguous(place, reading.scripted(node, argument), inside)
+    first = Factor(form, reading.scripted(node, argument), at + 2)
+    if argument.brackets == "[]" or at + 2 == len(items) or items[at + 2].before:
+        return [first]
+    rest = products.leading(reading, items, at + 2)
+    if reading.is_random(rest[0].node):
+        whole = _average(name, [n.Binary("*", values[0], rest[0].node)], over, given)
+        raise ambiguous(place, joined([first, rest[0]]), whole, "put square brackets around all that is averaged")
+    return [first, *rest]
+
+
+def _variable(reading: Reading, form: Form) -> n.Name:
+    """The law in `X \\sim D` is the declared one, so a display may name only one law for each variable."""
+    drawn = form.parts[0] if form.kind == "chain" and form.parts[1].signs == ("~",) else form
+    node = reading.value(drawn)
+    if not isinstance(node, n.Name):
+        raise InputError("only random variables can stand under P or E", form.place, SYMBOL_HINT)
+    if drawn is not form:
+        law = " ".join(part.text for part in form.parts[1].walk())
+        if reading.meanings.setdefault(f"{node.name} ~", law) != law:
+            raise InputError(f"`{node.name}` is given two laws here", form.place, "use another letter for one")
+    return node
+
+
+def _average(name: str, values: list[Node], over: tuple[n.Name, ...], given: Node | None) -> Node:
+    if name in ("Var", "Cov"):
+        centred = [n.Binary("-", value, n.Average("E", value, over)) for value in values]
+        return n.Average("E", n.Binary("^", centred[0], TWO) if name == "Var" else n.Binary("*", *centred), over)
+    if given is None:
+        return n.Average(name, values[0], over)
+    body = n.Logic("and", given, values[0]) if name == "P" else n.Conditional(given, values[0], ZERO)
+    return n.Binary("/", n.Average(name, body, over), n.Average("P", given, over))

@@ -1,0 +1,189 @@
+"""What stands under a sum or after a quantifier: which names it binds, over what, and on what conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from proofcheck.errors import InputError
+from proofcheck.language import nodes as n
+from proofcheck.language.manuscript import logic, names, sets
+from proofcheck.language.manuscript.forms import Form
+from proofcheck.language.manuscript.marks import ambiguous
+from proofcheck.language.manuscript.shapes import ONE, declared_domain, is_integer, length
+from proofcheck.language.nodes import Node
+from proofcheck.language.terms import children, conjunction, free_names, literal, walk
+
+if TYPE_CHECKING:
+    from proofcheck.language.manuscript.reading import Reading
+
+_RISING, _FALLING = {"<", "<="}, {">", ">="}
+
+
+@dataclass
+class _Index:
+    """With no `domain`, it is worked out from the bounds and the body. A bound is a node and whether it is strict."""
+
+    name: str
+    form: Form
+    domain: Node | None = None
+    low: tuple[Node, bool] | None = None
+    high: tuple[Node, bool] | None = None
+
+
+def below(reading: Reading, operator: Form, hiding: Node | None = None) -> Binder:
+    """The binder in an operator's scripts."""
+    if operator.sub is None:
+        raise InputError("this does not say what it runs over", operator.place, "write `\\sum_{i=1}^K`")
+    counting = operator.text in ("sum", "prod", "union", "intersection")
+    binder = Binder(reading, operator.sub.row("list"), counting=counting, top=operator.sup)
+    if hiding and free_names(hiding) & binder.names:
+        raise InputError("this index is already in use", operator.sub.place, "give it another letter")
+    return binder
+
+
+class Binder:
+    """`inner` reads the body. A `counting` binder runs over integers unless it names a set."""
+
+    def __init__(self, reading: Reading, parts: Sequence[Form], *, counting: bool, top: Form | None = None) -> None:
+        self._outer, self.inner, self._counting, self._top = reading, reading, counting, top
+        self._indices: list[_Index] = []
+        self._filters: list[Node] = []
+        filtering, ranges = False, 0
+        for part in logic.regrouped(parts, indices=True):
+            filtering = filtering or part.signs[:1] in ((":",), ("|",))
+            for piece in part.row("both") if logic.is_statement(part) else part.row(""):
+                piece = replace(piece, before=())
+                ranges += piece.kind == "chain" and piece.parts[1].signs == ("==",) and not filtering
+                if filtering or not self._binds(piece):
+                    self._filters.append(self.inner.condition(piece))
+        if not self._indices or (top and not ranges):
+            raise InputError("it is not clear what this runs over", parts[0].place, "write `i=1` below and `K` above")
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset(index.name for index in self._indices)
+
+    def _is_free(self, form: Form) -> bool:
+        return form.is_letter and (names.lookup(self.inner, form) or form.text) not in self.names
+
+    def _bind(self, form: Form, domain: Node | None = None) -> _Index:
+        name = names.lookup(self.inner, form) or form.text.removesuffix("_rm")
+        if not name.isidentifier() or name == "oo":
+            raise InputError("this cannot be an index", form.place)
+        self._indices.append(_Index(name, form, domain))
+        self.inner = self.inner.binding(name, domain or declared_domain(self._outer, n.Name(name)))
+        return self._indices[-1]
+
+    def _binds(self, piece: Form) -> bool:
+        if self._is_free(piece):
+            return bool(self._bind(piece))
+        if piece.kind != "chain":
+            return False
+        subject, other = piece.parts[0], replace(piece.parts[1], before=())
+        relations = {part.signs[0] for part in piece.parts[1:]}
+        if relations <= _RISING or relations <= _FALLING or (relations == {"!="} and len(piece.parts) == 2):
+            return self._binds_between(piece, relations)
+        if len(piece.parts) > 2:
+            return False
+        if relations == {"in"} and subject.brackets == "()" and subject.is_plain:
+            letters, factors = logic.listed(subject.parts[0]), other.row("term")
+            crossed = len(letters) == len(factors) and all(part.signs == ("x",) for part in factors[1:])
+            if not (crossed and all(map(self._is_free, letters))):
+                return False
+            for letter, factor in zip(letters, factors, strict=True):
+                self._bind(letter, sets.domain(self._outer, replace(factor, before=())))
+        elif not self._is_free(subject):
+            return False
+        elif relations == {"=="} and self._top:
+            self._bind(subject, n.Range(self.inner.value(other), self.inner.value(self._top)))
+        elif relations == {"in"}:
+            self._bind(subject, sets.domain(self.inner, other))
+        elif relations == {"subset"}:
+            self._bind(subject, n.Family("subsets", (sets.domain(self.inner, other),)))
+        elif relations == {"not in"}:
+            self._bind(subject, sets.drawn_from(self.inner, sets.domain(self.inner, other), other))
+            return False
+        else:
+            return False
+        return True
+
+    def _binds_between(self, piece: Form, relations: set[str]) -> bool:
+        """`1 \\le i < j \\le K`, `k > m` or `j \\ne i`. Return whether the bounds say all that the piece does."""
+        sides = [replace(side, before=()) for side in piece.parts]
+        candidates = [at for at in (range(1, len(sides) - 1) or range(2)) if self._is_free(sides[at])]
+        new = [at for at in candidates if names.is_unknown(self.inner, sides[at])]
+        if len(sides) == 2 and len(new) == 2 and sides[1].text not in "ijkl":
+            new = new[:1]
+        if not new and not self._indices:
+            new = [at for at in candidates if len(sides) > 2 or not at or len(candidates) == 1]
+        bounds: list[tuple[Node, bool] | None] = [None, None]
+        for end, at in enumerate((0, len(sides) - 1)):
+            if new and at not in new and relations != {"!="}:
+                strict = piece.parts[max(at, 1)].signs[0] in ("<", ">")
+                bounds[end ^ (relations <= _FALLING)] = self.inner.value(sides[at]), strict
+        for at in new:
+            index = self._bind(sides[at])
+            index.low, index.high = bounds
+        return len(new) == 1 and len(sides) == 1 + sum(map(bool, bounds)) and relations != {"!="}
+
+    def clauses(self, body: Node) -> tuple[n.Clause, ...]:
+        found, filters = [], list(self._filters)
+        for index in self._indices:
+            domain = index.domain or self._inferred(index, [body, *self._filters], filters)
+            found.append(n.Clause(index.name, domain))
+        if filters:
+            found[-1] = n.Clause(found[-1].name, found[-1].domain, conjunction(filters))
+        return tuple(found)
+
+    def _inferred(self, index: _Index, uses: list[Node], filters: list[Node]) -> Node:
+        """An index with no range of its own runs over the vectors that it is a subscript of, or as it is declared."""
+        reading, name = self._outer, n.Name(index.name)
+        entries = [part for use in uses for part in _entries(use, index.name)]
+        lengths = {length(self.inner, part.base, part.indices.index(name)) for part in entries}
+        declared = declared_domain(reading, name)
+        whole = self._counting or bool(entries) or isinstance(declared, n.Range)
+        if index.low and index.high and whole:
+            return n.Range(_end(self.inner, *index.low, 1), _end(self.inner, *index.high, -1))
+        ranges = {n.Range(ONE, size) for size in lengths} | ({declared} if declared else set())
+        if len(ranges) > 1 and not reading.undeclared:
+            first, second, *_ = sorted(ranges, key=str)
+            raise ambiguous(index.form.place, f"`{name} in {first}`", f"`{name} in {second}`", "write out its range")
+        if ranges and not (index.low and index.high):
+            if free_names(chosen := ranges.pop()) & (self.names | set(reading.indices)) - {index.name} and not declared:
+                raise InputError(
+                    "the length of this index's vector is hidden here", index.form.place, "write its range"
+                )
+            filters[:0] = [
+                n.Compare(("<" if bound[1] else "<=",), (bound[0], name) if bound is index.low else (name, bound[0]))
+                for bound in (index.low, index.high)
+                if bound
+            ]
+            return chosen
+        if index.low and self._counting:
+            return n.Range(_end(self.inner, *index.low, 1), n.INFINITY)
+        if isinstance(declared, n.Interval) and index.low and index.high:
+            return n.Interval("[("[index.low[1]] + "])"[index.high[1]], index.low[0], index.high[0])
+        return reading.missing(index.name, "index", index.form)
+
+
+def _entries(node: Node, name: str) -> list[n.Index]:
+    """The entries of which the name is a whole subscript, where no inner binder hides it."""
+    if name not in free_names(node):
+        return []
+    if any(isinstance(part, n.Clause) and part.name == name for part in walk(node)):
+        from_children = (_entries(child, name) for child in children(node))
+        return [part for found in from_children for part in found]
+    return [part for part in walk(node) if isinstance(part, n.Index) and n.Name(name) in part.indices]
+
+
+def _end(reading: Reading, bound: Node, strict: bool, inward: int) -> Node:
+    """The first integer inside a bound. `inward` is 1 from below and -1 from above."""
+    if bound == n.INFINITY:
+        return bound
+    if not is_integer(reading, bound):
+        bound = n.Call("ceil" if (inward > 0) != strict else "floor", (bound,))
+    if strict and isinstance(bound, n.Numeral):
+        return literal(bound.value + inward)
+    return n.Binary("+" if inward > 0 else "-", bound, ONE) if strict else bound

@@ -1,0 +1,131 @@
+"""Statements and their printed conditions to one claim. What is said of the parameters becomes `given` lines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofcheck.errors import InputError, Place, nearest
+from proofcheck.language import nodes as n
+from proofcheck.language.builder import subtrees
+from proofcheck.language.draft import Draft
+from proofcheck.language.manuscript import logic, names
+from proofcheck.language.manuscript.binders import Binder
+from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
+from proofcheck.language.manuscript.reading import Reading, Undeclared
+from proofcheck.language.manuscript.setting import names_in, read_given
+from proofcheck.language.manuscript.statements import Condition, Statement
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+from proofcheck.language.syntax import parse_tree
+from proofcheck.language.terms import conjunction, conjuncts
+from proofcheck.language.text import line_text, to_text
+
+
+def draft(id: str, place: Place, reading: Reading, found: Sequence[Statement], probability: Source | None) -> Draft:
+    try:
+        node = _Claim(reading, place, probability).statement(found)
+    except InputError:
+        if not reading.undeclared:
+            raise
+    if reading.undeclared:
+        raise _not_declared(next(iter(reading.undeclared.values())), reading)
+    given = reading.setting.applying(names_in(node))
+    reader = Reader()
+    for line in given:
+        reader.given(line)
+    reader.problem(node)
+    claim = Source(to_text(node), place.file, place.line)
+    if reader.unchecked(claim) != node:
+        raise InputError("a declared name hides a function or constant that the display uses", place, "rename it")
+    return Draft(id, place, given, claim)
+
+
+def _not_declared(missing: Undeclared, reading: Reading) -> InputError:
+    name = missing.name
+    if missing.shape == "index":
+        hint = f"write its range, or declare it: `% proofcheck: {name} in ...`"
+        return InputError(f"it is not clear what `{name}` runs over", missing.place, hint)
+    example = {"vector": "in [0, 1]^K", "set": "in subsets(1..K)", "function": ":= ..."}.get(
+        missing.shape, "in (0, oo)"
+    )
+    hint = f"declare it above the display: `% proofcheck: {name}{'(x)' * (missing.shape == 'function')} {example}`"
+    if "_" in name:
+        hint += f"; or {SYMBOL_HINT}"
+    similar = nearest(name, reading.setting.names) if len(name) > 2 else None
+    return InputError(f"`{name}` is not declared", missing.place, f"{similar} Or {hint}" if similar else hint)
+
+
+class _Claim:
+    def __init__(self, reading: Reading, place: Place, probability: Source | None) -> None:
+        self._reading, self._place, self._probability = reading, place, probability
+
+    def statement(self, found: Sequence[Statement]) -> Node:
+        level = None
+        if source := self._probability:
+            level = self._reading.setting.builder(source).value(subtrees(parse_tree(source, "expression"))[0])
+        if all(other.conditions == found[0].conditions for other in found):
+            node = self._conditional(found, found[0].conditions, level, hoist=True)
+        else:
+            node = conjunction(self._conditional([each], each.conditions, level, hoist=False) for each in found)
+        return n.Compare((">=",), (n.Average("P", node), level)) if level else node
+
+    def _conditional(
+        self, found: Sequence[Statement], conditions: list[Condition], level: Node | None, *, hoist: bool
+    ) -> Node:
+        """With `hoist`, conditions become `given` lines where that keeps the meaning."""
+        reading = self._reading
+        conditions = [condition for condition in conditions if not self._defines(condition)]
+        new = [each for each in conditions if each.word in ("all", "for") and logic.introduces(reading, each.form)]
+        letters = {s.text for each in new for s in logic.subjects(each.form) if names.is_unknown(reading, s)}
+        bound = [each for each in conditions if each.form.letters & letters]
+        tests = [test for each in conditions if each not in bound and (test := self._test(each, level))]
+        binder = Binder(reading, [each.form for each in bound], counting=False) if bound else None
+        node = conjunction((binder.inner if binder else reading).condition(each.form) for each in found)
+        if binder:
+            clauses = binder.clauses(node)
+            whole = n.Reduce("all", node, clauses)
+            hidden = any(map(reading.knows, binder.names)) or any(reading.is_random(c.domain) for c in clauses)
+            if level or not hoist or hidden or reading.undeclared:
+                node = whole
+            else:
+                for clause in clauses:
+                    self._add(Parameter(clause.name, clause.domain))
+                    tests += conjuncts(clause.condition) if clause.condition else []
+        guards = [test for test in tests if not hoist or (level and reading.is_random(test))]
+        for test in tests:
+            if test not in guards:
+                self._add(Hypothesis(test))
+        return logic.implies(conjunction(guards), node) if guards else node
+
+    def _defines(self, condition: Condition) -> bool:
+        """Take in `where L = ...`, if L is new."""
+        form = condition.form
+        if condition.word != "where" or form.kind != "chain" or len(form.parts) > 2:
+            return False
+        head, body = form.parts
+        if body.signs not in (("==",), (":=",)) or not names.is_unknown(self._reading, head):
+            return False
+        self._add(Definition(head.text, (), self._reading.value(replace(body, before=()))))
+        return True
+
+    def _test(self, condition: Condition, level: Node | None) -> Node | None:
+        """A condition on declared names, unless it says nothing."""
+        reading, form = self._reading, condition.form
+        if level and condition.word == "all":
+            letters = {names.lookup(reading, each) for each in logic.subjects(form) if each.kind == "name"}
+            if not letters <= names_in(level):
+                hint = "for one event, do not declare the letter; for one for each value, write `\\text{for}`"
+                raise ambiguous(form.place, "one event for all values at once", "an event for each value", hint)
+        test = reading.condition(form)
+        if form.is_letter and condition.word in ("all", "for"):
+            return None
+        return None if isinstance(test, n.Member) and test.domain == n.REALS else test
+
+    def _add(self, line: Line) -> None:
+        if self._reading.undeclared:
+            return
+        for given in read_given(Source(line_text(line), self._place.file, self._place.line)):
+            self._reading.setting.add(given)

@@ -1,0 +1,54 @@
+"""The factors of a term, as they are found from left to right, and their product."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from proofcheck.language import nodes as n
+from proofcheck.language.manuscript.forms import Form
+from proofcheck.language.manuscript.marks import ambiguous, span
+from proofcheck.language.nodes import Node
+
+
+@dataclass(frozen=True)
+class Factor:
+    """`form` is its first item, with the signs before it, and `end` the position after its last.
+
+    A sum that is not bracketed has `indices`. It is `loose` if it ends in factors that need not belong to it.
+    """
+
+    form: Form
+    node: Node
+    end: int
+    indices: frozenset[str] = frozenset()
+    loose: bool = False
+
+    @property
+    def divides(self) -> bool:
+        return self.form.signs[:1] == ("/",)
+
+    @property
+    def is_juxtaposed(self) -> bool:
+        return not self.form.before
+
+
+def product(factors: Sequence[Factor]) -> Node:
+    """`1/2n` is refused: by the rules it is half of n, and by habit it is not."""
+    for at, factor in enumerate(factors):
+        following = factors[at + 1 : at + 2]
+        if at and factor.divides and following and following[0].is_juxtaposed:
+            below = n.Binary("/", joined(factors[:at]), joined([factor, *following]))
+            raise ambiguous(span(factors[at - 1].form.first, following[0].form.last), joined(factors[: at + 2]), below)
+        if at and factor.divides and factor.loose:
+            raise ambiguous(factor.form.place, "a division by all that follows", "one by its first part alone")
+    return joined(factors)
+
+
+def joined(factors: Sequence[Factor]) -> Node:
+    node = factors[0].node
+    for factor in factors[1:]:
+        operand = n.Negate(factor.node) if factor.form.signs[1:] == ("-",) else factor.node
+        node = n.Binary("/" if factor.divides else "*", node, operand)
+        node.placed(span(factors[0].form.first, factor.form.last))
+    return node

@@ -1,0 +1,160 @@
+"""A manuscript to drafts of claims, one display at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from proofcheck.errors import InputError, Place
+from proofcheck.language.draft import Draft
+from proofcheck.language.manuscript.brackets import paired
+from proofcheck.language.manuscript.claims import draft
+from proofcheck.language.manuscript.comments import Comments, Own
+from proofcheck.language.manuscript.document import Display, Document
+from proofcheck.language.manuscript.forms import parse
+from proofcheck.language.manuscript.layout import laid_out
+from proofcheck.language.manuscript.marks import Mark
+from proofcheck.language.manuscript.notation import Notation
+from proofcheck.language.manuscript.reading import Reading, Undeclared
+from proofcheck.language.manuscript.scanner import Scanner
+from proofcheck.language.manuscript.statements import Statement, by_label, statements
+from proofcheck.language.manuscript.tokens import Stream, spelling
+from proofcheck.language.nodes import Name
+
+MARKS = 5_000
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A display that no comment marks."""
+
+    label: str | None
+    place: Place
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """`errors` has the id and the fault of each marked display that could not be read."""
+
+    drafts: tuple[Draft, ...]
+    unchecked: tuple[Unchecked, ...]
+    errors: tuple[tuple[str, InputError], ...]
+
+
+@dataclass
+class Outcome:
+    """What became of one display. `ids` are its labels, or else one made from its place."""
+
+    place: Place
+    labels: list[str]
+    marked: bool
+    drafts: list[Draft] = field(default_factory=list)
+    errors: dict[str, InputError] = field(default_factory=dict)
+    undeclared: dict[str, Undeclared] = field(default_factory=dict)
+
+    @property
+    def ids(self) -> list[str]:
+        return self.labels or [f"{Path(self.place.file).stem}:{self.place.line}"]
+
+
+def read_manuscript(path: Path, root: Path | None = None) -> Manuscript:
+    """Read the marked displays. `\\input` is confined to `root`, or else to the manuscript's own folder."""
+    drafts: dict[str, Draft] = {}
+    errors: dict[str, InputError] = {}
+    unchecked = []
+    for outcome in survey(path, root, unmarked=False):
+        if not outcome.marked:
+            unchecked.append(Unchecked(next(iter(outcome.labels), None), outcome.place))
+        for id, result in [*((each.id, each) for each in outcome.drafts), *outcome.errors.items()]:
+            if id in drafts or id in errors:
+                message = f"two marked displays have the id `{id}`"
+                errors[f"{id}.{len(errors) + 2}"] = InputError(message, outcome.place, "give each its own label")
+            elif isinstance(result, Draft):
+                drafts[id] = result
+            else:
+                errors[id] = result
+    return Manuscript(tuple(drafts.values()), tuple(unchecked), tuple(errors.items()))
+
+
+def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome]:
+    """Every display in order. With `unmarked`, those that no comment marks are read as well."""
+    document = Document(path, root)
+    comments = Comments(document.expanded)
+    reported = False
+    for event in document:
+        if not isinstance(event, Display):
+            comments.read(event)
+            continue
+        own, comments.own = comments.own, Own()
+        outcome = Outcome(event.opening.place, _labels(event), own.first is not None)
+        if outcome.marked or unmarked:
+            reported = comments.error is not None
+            _read(event, comments, own, outcome)
+        yield outcome
+    if comments.own.first or (comments.error and not reported):
+        place = comments.own.first.place if comments.own.first else None
+        hint = "put it before `\\begin{equation}` or the like; mathematics within a line is not read"
+        error = InputError("no display follows this comment", place, hint) if place else comments.error
+        assert error and error.place
+        outcome = Outcome(error.place, [], marked=True)
+        yield replace(outcome, errors={outcome.ids[0]: error})
+
+
+def _labels(display: Display) -> list[str]:
+    found, stream = [], Stream.of(display.tokens)
+    while token := stream.next():
+        if token.text == "\\label":
+            with suppress(InputError):
+                found.append(spelling(stream.argument(token)))
+    return list(dict.fromkeys(filter(None, found or [display.outer_label])))
+
+
+def _read(display: Display, comments: Comments, own: Own, outcome: Outcome) -> None:
+    try:
+        if error := comments.error or own.error or display.error:
+            raise error
+        groups, notation = _statements(display, comments, own, outcome)
+    except InputError as error:
+        outcome.errors = dict.fromkeys(outcome.ids, error)
+        return
+    for id, found in groups.items():
+        reading = Reading(comments.setting(own), notation)
+        place = outcome.place if len(groups) == 1 else found[0].form.last.place
+        try:
+            outcome.drafts.append(draft(id, place, reading, found, own.probability))
+        except InputError as error:
+            outcome.errors[id] = error
+        except RecursionError:
+            outcome.errors[id] = InputError("the formula is nested too deeply", place)
+        outcome.undeclared |= reading.undeclared
+
+
+def _statements(
+    display: Display, comments: Comments, own: Own, outcome: Outcome
+) -> tuple[dict[str, list[Statement]], Notation]:
+    setting = comments.setting(own)
+    notation = Notation(comments.symbols.values(), setting.__contains__)
+    marks, row = [], 0
+    for mark in Scanner(display.tokens, setting.__contains__).marks():
+        marks.append(replace(mark, row=row))
+        row += mark.is_a("ROW", "")
+    if len(marks) > MARKS:
+        raise InputError(f"the display is past the limit of {MARKS:,} symbols", outcome.place)
+    labels = {mark.row: mark.text for mark in reversed(marks) if mark.kind == "LABEL" and mark.text}
+
+    def is_set(mark: Mark) -> bool:
+        return Reading(setting, notation).kind(Name(mark.text)).name == "set"
+
+    marks = paired(notation.applied(marks), is_set, d_is_declared="d" in setting)
+    marks = laid_out(marks, one_formula=display.environment.startswith("multline"))
+    if not marks:
+        raise InputError("the display is empty", outcome.place)
+    if marks[0].kind in ("RELATION", "IMPLIES") or marks[0].is_a("SIGN", "+"):
+        raise InputError(
+            "the display goes on from an earlier one", marks[0].place, "join them, or repeat the left side"
+        )
+    joint_event = own.probability is not None
+    labels = {0: outcome.ids[0]} if joint_event or not labels else labels
+    return by_label(statements(parse(marks)), labels), notation

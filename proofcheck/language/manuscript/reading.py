@@ -1,0 +1,200 @@
+"""Forms to nodes, in the light of the declared names. Whatever has two readings is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from proofcheck.errors import InputError, Place
+from proofcheck.language import nodes as n
+from proofcheck.language.builder import subtrees
+from proofcheck.language.kinds import CONDITION, NUMBER, Kind
+from proofcheck.language.manuscript import enclosures, logic, products, sets
+from proofcheck.language.manuscript.forms import Form
+from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
+from proofcheck.language.manuscript.notation import SLOT, Notation
+from proofcheck.language.manuscript.setting import Setting, names_in
+from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO
+from proofcheck.language.nodes import Node
+from proofcheck.language.syntax import parse_tree
+from proofcheck.language.terms import fresh_name, substitute
+
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">": "<=", ">=": "<"}
+_NO_VALUE = n.Binary("/", ZERO, ZERO)
+
+
+@dataclass(frozen=True)
+class Undeclared:
+    """A name that no comment declares. `shape` is how it is used: "number", "vector", "set" or "function"."""
+
+    name: str
+    shape: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`indices` are the bound names, with their domains where those are known yet.
+
+    Reading goes on past an undeclared name, so that all of them are found. `meanings` notes what each spelling was
+    taken for, so that two are never taken for the same thing.
+    """
+
+    setting: Setting
+    notation: Notation
+    indices: Mapping[str, Node | None] = field(default_factory=dict)
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    undeclared: dict[str, Undeclared] = field(default_factory=dict)
+    meanings: dict[str, str] = field(default_factory=dict)
+
+    def knows(self, name: str) -> bool:
+        return name in self.indices or name in self.setting
+
+    def binding(self, name: str, domain: Node | None) -> Reading:
+        kind = (domain and self.kind(domain).of) or NUMBER
+        return replace(self, indices={**self.indices, name: domain}, kinds={**self.kinds, name: kind})
+
+    def fresh(self, *nodes: Node) -> n.Name:
+        """An index that hides nothing."""
+        taken = frozenset(self.indices).union(*map(names_in, nodes))
+        while (name := fresh_name("i", taken)) in self.setting:
+            taken |= {name}
+        return n.Name(name)
+
+    def kind(self, node: Node) -> Kind:
+        """A node that has no kind counts as a number: the check of the whole statement will say what is wrong."""
+        self.load(node)
+        try:
+            return self.setting.reader.kinds.kind(node, self.kinds)
+        except InputError:
+            return CONDITION if isinstance(node, n.Compare | n.Member | n.Logic | n.Not) else NUMBER
+
+    def load(self, node: Node) -> None:
+        for name in sorted(names_in(node) - set(self.indices)):
+            self.setting.line(name)
+
+    def is_random(self, node: Node) -> bool:
+        self.load(node)
+        return bool(self.setting.reader.kinds.scope.random(node, frozenset(self.indices)))
+
+    def missing(self, name: str, shape: str, form: Form) -> Node:
+        if name not in self.undeclared or shape != "number":
+            self.undeclared[name] = Undeclared(name, shape, form.place)
+        return n.Name(name).placed(form.place)
+
+    def value(self, form: Form) -> Node:
+        match form.kind:
+            case "list":
+                node = logic.sentence(self, form.parts)
+            case "implication" | "either" | "both" | "denial" | "chain":
+                node = logic.compound(self, form)
+            case "sets":
+                node = sets.domain(self, form)
+            case _:
+                node = products.total(self, form)
+        return node.placed(form.place)
+
+    def condition(self, form: Form) -> Node:
+        """Any bracket around a condition only holds it together."""
+        if form.kind in ("bracket", "group") and form.is_plain and form.brackets in ("", "()", "[]", "{}"):
+            return self.condition(form.parts[0])
+        return self.value(form)
+
+    def atom(self, form: Form) -> Node:
+        """An item that needs nothing after it."""
+        parts = form.parts
+        node: Node
+        match form.kind:
+            case "number":
+                node = n.Numeral(form.text)
+            case "bracket":
+                return enclosures.enclosed(self, form).placed(form.place)
+            case "group":
+                node = self.value(parts[0])
+            case "factorial" if parts[0].kind == "factorial" and parts[0].is_plain:
+                raise ambiguous(form.place, "a double factorial", "a factorial of a factorial", "write out the product")
+            case "factorial":
+                node = n.Call("factorial", (self.value(parts[0]),))
+            case "fraction":
+                top, bottom = (self.value(part.parts[0]) for part in parts)
+                node = n.Binary("/", top, bottom) if form.text == "/" else n.Call(form.text, (top, bottom))
+            case "root":
+                node = _root(*(self.value(part.parts[0]) for part in parts))
+            case "cases":
+                node = self._cases(parts)
+            case "notation":
+                node = self.symbol(form)
+            case _:
+                raise InputError("these dots cannot be filled in", form.place, "write a `\\sum` or a `\\prod`")
+        return self.scripted(node.placed(form.place), form)
+
+    def scripted(self, node: Node, form: Form) -> Node:
+        """The node under the form's subscript and superscript."""
+        if sub := form.sub:
+            if sub.kind == "name" and sub.text == "+":
+                node = n.Call("max", (node, ZERO))
+            elif self.kind(node).name == "vector":
+                node = n.Index(node.placed(form.place), tuple(map(self.value, self.subscripts(node, sub))))
+            else:
+                raise InputError("this subscript has no meaning here", sub.place, SYMBOL_HINT)
+            node.placed(form.place)
+        if (sup := form.sup) is None:
+            return node
+        word = sup.text if sup.kind == "name" and sup.is_plain else ""
+        if word == "+":
+            node = n.Call("max", (node, ZERO))
+        elif word in ("c", "C") and self.kind(node).name == "set":
+            node = sets.complement(self, node, form)
+        elif (
+            sup.brackets == "()" and sup.is_plain and sup.parts[0].kind in ("name", "number") and sup.parts[0].is_plain
+        ):
+            raise ambiguous(sup.place, "a power", "a label", f"drop the brackets for a power; {SYMBOL_HINT}")
+        elif node == n.Constant("e") or node == EULER:
+            node = n.Call("exp", (self.value(sup),))
+        else:
+            node = n.Binary("^", node, self.value(sup))
+        return node.placed(form.place)
+
+    def subscripts(self, base: Node, sub: Form) -> tuple[Form, ...]:
+        """`F_{jk}` is `F_{j,k}` if F is a matrix."""
+        of = self.kind(base).of
+        if of and of.name == "vector" and sub.kind == "term" and len(sub.parts) == 2 and not sub.parts[1].before:
+            return sub.parts
+        return logic.listed(sub)
+
+    def symbol(self, form: Form, *, as_domain: bool = False) -> Node:
+        symbol = self.notation.symbols[int(form.text)]
+        builder = self.setting.builder(symbol.meaning, self.indices)
+        tree = subtrees(parse_tree(symbol.meaning, "expression"))[0]
+        arguments = {
+            SLOT + slot: self.value(part.parts[0]) for slot, part in zip(symbol.slots, form.parts, strict=True)
+        }
+        return substitute((builder.domain if as_domain else builder.value)(tree), arguments)
+
+    def _cases(self, rows: tuple[Form, ...]) -> Node:
+        """The first case that applies. Where none does, there is no value."""
+        values = [self.value(row.parts[0].parts[0]) for row in rows]
+        if any(len(row.parts) == 1 for row in rows[:-1]):
+            raise InputError('"otherwise" must be the last case', rows[0].place)
+        tests = [logic.sentence(self, row.parts[1].parts[0].row("list")) for row in rows if row.parts[1:]]
+        if len(tests) == len(values) and any(_are_opposite(test, tests[-1]) for test in tests[:-1]):
+            tests.pop()
+        last = values.pop() if len(values) > len(tests) else _NO_VALUE
+        pairs = reversed(list(zip(tests, values, strict=True)))
+        return reduce(lambda otherwise, pair: n.Conditional(*pair, otherwise), pairs, last)
+
+
+def _are_opposite(one: Node, other: Node) -> bool:
+    match one:
+        case n.Compare((operator,), sides):
+            return other == n.Compare((_OPPOSITES[operator],), sides)
+    return other == n.Not(one) or one == n.Not(other)
+
+
+def _root(degree: Node, inside: Node) -> Node:
+    """An odd root of a negative number exists, though a fractional power of it does not."""
+    exponent = n.Binary("/", ONE, degree)
+    if isinstance(degree, n.Numeral) and degree.text.isdigit() and degree.text[-1] in "13579":
+        return n.Binary("*", n.Call("sign", (inside,)), n.Binary("^", n.Call("abs", (inside,)), exponent))
+    return n.Call("sqrt", (inside,)) if degree == TWO else n.Binary("^", inside, exponent)

@@ -1,0 +1,389 @@
+"""TeX's tokens to marks. Sizes, fonts and spacing go; every argument and script gets its braces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from proofcheck.errors import InputError
+from proofcheck.language.manuscript import vocabulary as v
+from proofcheck.language.manuscript.marks import DEPTH, Mark, ambiguous, end_of, past_scripts, span, too_deep
+from proofcheck.language.manuscript.tokens import Stream, Token, spelling
+
+_LAYOUTS = re.compile(r"(aligned|alignedat|split|gathered|multlined|array|subarray|IEEEeqnarraybox)\*?")
+_CASES = re.compile(r"d?r?cases\*?")
+_PHRASE = re.compile(
+    "|".join(re.escape(phrase) + r"\b" * phrase[-1].isalpha() for phrase in sorted(v.PHRASES, key=len, reverse=True))
+)
+_JOINED = {(":", "=="): ":=", ("==", ":"): ":=", ("<", "=="): "<=", (">", "=="): ">=", ("==", "=="): "=="}
+_NEGATED = {"==": "!=", "in": "not in"}
+_SCRIPT_WORDS = {"SIGN", "OPERATOR"}
+
+
+class Scanner:
+    """`is_declared` tells a name of several letters from a product."""
+
+    def __init__(self, tokens: list[Token], is_declared: Callable[[str], bool], depth: int = 0, font: str = "") -> None:
+        if depth > DEPTH and tokens:
+            raise too_deep(tokens[0].place)
+        self._stream, self._is_declared, self._depth, self._font = Stream.of(tokens), is_declared, depth, font
+        self._marks: list[Mark] = []
+        self._space = self._tables = 0
+        self._lefts: list[int] = []
+        self._overs: dict[int, tuple[int, Mark]] = {}
+
+    def marks(self) -> list[Mark]:
+        while token := self._stream.next():
+            if token.text in v.THIN_SPACES or token.text in v.WIDE_SPACES:
+                self._space += 1 + (token.text in v.WIDE_SPACES) if token.text != "\\!" else 0
+            elif token.text != " ":
+                self._take(token)
+        self._close_fraction(0)
+        return self._marks
+
+    def _scan(self, tokens: list[Token], font: str | None = None) -> list[Mark]:
+        return Scanner(tokens, self._is_declared, self._depth + 1, self._font if font is None else font).marks()
+
+    def _add(self, kind: str, text: str, token: Token, detail: str = "") -> None:
+        self._extend([Mark(kind, text, token, 0, detail)])
+
+    def _extend(self, marks: list[Mark]) -> None:
+        if marks:
+            self._marks += [replace(marks[0], space=max(marks[0].space, min(self._space, 2))), *marks[1:]]
+            self._space = 0
+
+    def _argument(self, owner: Token) -> list[Mark]:
+        """As in TeX, `x^\\frac12` and `x_\\mathrm{a}` take a command with its own arguments."""
+        braced = self._stream.peek() == "{"
+        tokens = self._stream.argument(owner)
+        if not braced:
+            first = tokens[0]
+            for _ in range(2 if first.text in v.FRACTIONS else first.text in (*v.DECORATIONS, *v.TEXTS, "\\sqrt")):
+                tokens += [first.spelt("{"), *self._stream.argument(first), first.spelt("}")]
+            following = self._stream.pending[-1] if self._stream.pending else first
+            if owner.text in "^_" and (first.text + following.text).isdigit() and following.start == first.end:
+                one, two = owner.text + first.text, following.text
+                raise ambiguous(first.place, f"`{one}` times {two}", f"`{one[0]}{{{one[1]}{two}}}`", "add braces")
+        return _braced(self._scan(tokens), owner, tokens)
+
+    def _take(self, token: Token) -> None:
+        text, stream = token.text, self._stream
+        if text.isascii() and (text.isdigit() or (text == "." and self._ahead(r"[0-9]", 1))):
+            self._number(token)
+        elif text.isascii() and text.isalpha():
+            self._letters(token)
+        elif text in "^_" or text in v.PASTED_SCRIPTS or text in "'′’":
+            self._script(token)
+        elif text == "{":
+            self._group(token, stream.until("}", token))
+        elif text in ("\\left", "\\right", "\\mleft", "\\mright") or v.SIZE.fullmatch(text):
+            self._sized(token)
+        elif text in v.DECORATIONS:
+            stream.accept("*")
+            self._decorated(token, stream.rest() if text in v.FONT_SWITCHES else stream.argument(token))
+        elif text in v.FRACTIONS:
+            self._add("FRACTION", v.FRACTIONS[text], token)
+            self._marks += [*self._argument(token), *self._argument(token)]
+        elif text == "\\sqrt":
+            degree = stream.optional(token)
+            self._add("ROOT", "", token)
+            self._marks += _braced(self._scan(degree or [token.spelt("2")]), token, []) + self._argument(token)
+        elif text in v.TEXTS:
+            self._text(token, stream.argument(token))
+        elif text in v.SIGNS:
+            self._sign(token)
+        elif text.startswith(("\\begin{", "\\end{")):
+            self._environment(token)
+        elif not (self._layout(token) or self._annotation(token)):
+            if len(text) == 1 and (name := v.pasted_letter(text)):
+                self._extend([_word(name, token)])
+            else:
+                self._add("UNKNOWN", text, token, v.REFUSALS.get(text, ""))
+
+    def _ahead(self, pattern: str, count: int = 40) -> re.Match[str] | None:
+        return re.match(pattern, "".join(token.text for token in self._stream.pending[: -count - 1 : -1]))
+
+    def _skip(self, first: Token, characters: int) -> Token:
+        """Drop tokens that spell so many characters. Return one that stands for `first` and them."""
+        end = first.end
+        while characters > 0 and (token := self._stream.next()):
+            characters -= len(token.text)
+            end = max(end, token.end) if token.file is first.file else end
+        return first._replace(end=end)
+
+    def _number(self, token: Token) -> None:
+        rest = self._ahead(r"(?:[0-9]|(?:\\,|\{,\})[0-9]{3}(?![0-9^]))*(?:\.[0-9]+)?", 400)
+        assert rest
+        written, token = token.text + rest[0], self._skip(token, rest.end())
+        digits = re.sub(r"\\,|\{,\}", "", written)
+        if re.fullmatch(r"[0-9]+\{,\}(?!000)[0-9]{3}", written):
+            raise ambiguous(token.place, digits, written.replace("{,}", "."), "write it without the comma")
+        if exponent := self._ahead(r"e-?[0-9]+"):
+            power = f"`{digits}*10^({exponent[0][1:]})`"
+            raise ambiguous(token.place, power, "a multiple of e", "write `\\cdot 10^{...}`, or a space after e")
+        if re.match("0[0-9]", digits) or digits.count(".") > 1:
+            raise InputError(f"`{digits}` is not a number", token.place, "write a long number without commas")
+        self._add("NUMBER", digits, token)
+
+    def _letters(self, token: Token) -> None:
+        rest = self._ahead(r"(?:[A-Za-z]|\\_)*" if self._font else "[A-Za-z]*")
+        assert rest
+        word = token.text + rest[0].replace("\\", "")
+        known = len(word) > 1 and (word in v.OPERATOR_WORDS or self._is_declared(word))
+        if known and not self._font and all(map(self._is_declared, word)):
+            if self._is_declared(word):
+                raise ambiguous(token.place, f"`{word}`", f"`{'*'.join(word)}`", f"write `\\mathrm{{{word}}}`")
+            known = False
+        if self._font or (known and word not in ("kl", "var", "cov", "inf")):
+            self._extend([_word(word, self._skip(token, rest.end()), self._font)])
+        else:
+            self._add("NAME", token.text, token)
+            for _ in rest[0]:
+                letter = self._stream.next() or token
+                self._add("NAME", letter.text, letter)
+
+    def _decorated(self, token: Token, tokens: list[Token]) -> None:
+        decoration = v.DECORATIONS[token.text]
+        whole = token._replace(end=max([token.end, *(part.end + 1 for part in tokens if part.file is token.file)]))
+        if decoration in ("bb", "bold") and spelling(tokens) == "1":
+            self._add("OPERATOR", "ind", whole)
+            return
+        inside = self._scan(tokens, "rm" if decoration == "rm" else "word" if decoration == "bold" else "")
+        if inside and inside[0].kind == "NAME" and past_scripts(inside, 1) == len(inside) and decoration != "rm":
+            self._extend([_word(f"{inside[0].text.removesuffix('_rm')}_{decoration}", whole), *inside[1:]])
+        elif decoration in ("rm", "bold"):
+            self._extend([replace(inside[0], token=whole)] if len(inside) == 1 else inside)
+        else:
+            self._add("UNKNOWN", f"{token.text}{{{spelling(tokens)}}}", whole)
+
+    def _script(self, token: Token) -> None:
+        """Subscripts are put first. A prime or a star becomes part of the name that it stands on."""
+        sign = token.text
+        if sign in v.PASTED_SCRIPTS:
+            sign, tokens = v.PASTED_SCRIPTS[sign][0], [token]
+            while self._stream.pending and v.PASTED_SCRIPTS.get(self._stream.pending[-1].text, " ")[0] == sign:
+                tokens.append(self._stream.pending.pop())
+            script = _braced(self._scan([each.spelt(v.PASTED_SCRIPTS[each.text][1]) for each in tokens]), token, tokens)
+        else:
+            script = self._argument(token) if sign in "^_" else _braced([Mark("NAME", "prime", token)], token, [])
+        inside = script[1:-1]
+        if len(inside) == 1 and (inside[0].kind in _SCRIPT_WORDS or inside[0].is_a("TIMES", "*")):
+            script[1] = inside[0].to("NAME", inside[0].text.replace("*", "star"))
+        elif [mark.kind for mark in inside] == ["RELATION", "NUMBER"]:
+            script[1:-1] = [inside[0].to("NAME", inside[0].text + inside[1].text)]
+        scripts = [len(self._marks)]
+        while (start := _script_before(self._marks, scripts[-1])) is not None and len(scripts) < 3:
+            scripts.append(start)
+        base = self._marks[scripts[-1] - 1] if scripts[-1] else None
+        if (
+            sign != "_"
+            and len(script) == 3
+            and script[1].is_a("NAME", "prime", "star")
+            and base
+            and base.kind == "NAME"
+        ):
+            self._marks[scripts[-1] - 1] = base.to("NAME", f"{base.text}_{script[1].text}")
+        elif inside:
+            at = scripts[-1] if sign == "_" else scripts[0]
+            self._marks[at:at] = [Mark("SUB" if sign == "_" else "SUP", "", token), *script]
+
+    def _group(self, token: Token, tokens: list[Token]) -> None:
+        """Braces print nothing. They are kept only where they hold an expression together."""
+        inside = self._scan(tokens)
+        lone = len(inside) <= 1 or (inside[0].kind == "OPERATOR" and past_scripts(inside, 1) == len(inside))
+        whole = inside and inside[0].kind == "OPEN" and end_of(inside, 0) == len(inside)
+        if not inside and self._stream.peek() in ("^", "_"):
+            self._add("UNKNOWN", "{}", token, "carries a script that stands on nothing")
+        self._extend(inside if lone or whole or _is_partial(inside) else _braced(inside, token, tokens))
+
+    def _sized(self, token: Token) -> None:
+        size = v.SIZE.fullmatch(token.text)
+        side = (size[2] or "") if size else "l" if token.text.endswith("left") else "r"
+        inside = self._stream.argument(token)
+        delimiter = {"<": "\\langle", ">": "\\rangle"}.get(spelling(inside), spelling(inside))
+        kind, text = v.SIGNS.get(delimiter, ("UNKNOWN", delimiter))
+        whole = token._replace(end=max([token.end, *(part.end for part in inside if part.file is token.file)]))
+        if not size and side == "r" and self._lefts:
+            self._close_fraction(len(self._lefts))
+            start = self._lefts.pop()
+            if delimiter == "." and self._as_cases(start):
+                return
+        if kind == "BAR":
+            kind = {"l": "OPEN", "r": "CLOSE"}.get(side, "JOINT" if side or token.text == "\\middle" else "BAR")
+        if delimiter != ".":
+            self._add(kind, text, whole, token.text if kind == "BAR" else "")
+        if not size and side == "l":
+            self._lefts.append(len(self._marks))
+
+    def _as_cases(self, start: int) -> bool:
+        """A table between `\\left\\{` and `\\right.` is a list of cases."""
+        marks = self._marks
+        if not (0 < start < len(marks) and marks[start - 1].is_a("OPEN", "{") and marks[start].kind == "TABLE"):
+            return False
+        marks[start - 1 : start + 1] = [marks[start - 1].to("CASES")]
+        marks.append(marks[-1].to("END_CASES"))
+        return True
+
+    def _close_fraction(self, level: int) -> None:
+        if level in self._overs:
+            middle, mark = self._overs.pop(level)
+            start = self._lefts[level - 1] if level else 0
+            halves = self._marks[start:middle], self._marks[middle:]
+            self._marks[start:] = [mark, *(part for half in halves for part in _braced(half, mark.token, []))]
+        if self._overs and not level:
+            raise InputError("a `\\left` has no `\\right`", next(iter(self._overs.values()))[1].place)
+
+    def _sign(self, token: Token) -> None:
+        kind, text = v.SIGNS[token.text]
+        last = self._marks[-1] if self._marks else None
+        if text == "." and self._ahead(r"\.\."):
+            self._add("DOTS", "...", self._skip(token, 2))
+        elif last and last.is_a("UNKNOWN", "\\not") and text in _NEGATED:
+            self._marks[-1] = Mark("RELATION", _NEGATED[text], last.token)
+        elif last and last.kind in ("JOINT", "RELATION") and (last.text, text) in _JOINED:
+            self._marks[-1] = last.to("RELATION", _JOINED[last.text, text])
+        elif last and last.kind == "BANG" and text == "==" and _set_apart(last.token, token):
+            raise ambiguous(span(last, Mark(kind, text, token)), "a factorial", "`\\neq`", "write `n! =` or `\\neq`")
+        elif text in ("cup", "cap") and self._stream.peek() == "_":
+            self._add("OPERATOR", "union" if text == "cup" else "intersection", token)
+        else:
+            self._add(kind, text, token)
+
+    def _text(self, token: Token, tokens: list[Token]) -> None:
+        """Words. Those that are not phrases of logic are kept as prose, for the layout to judge."""
+        stream = Stream.of([*tokens, token.spelt("$")])
+        tokens = [part.spelt("$") if part.text in ("\\(", "\\)") else part for part in stream.rest()]
+        stream = Stream.of(tokens)
+        if re.fullmatch("[A-Za-z]+", word := spelling(tokens[:-1])) and word.lower() not in v.PHRASES:
+            self._extend([replace(_word(word, token, "rm"), detail="text")])
+            return
+        while stream.pending:
+            spaces = v.THIN_SPACES | v.WIDE_SPACES | {"\\quad", "\\qquad"}
+            words = " ".join("".join(" " if t.text in spaces else t.text for t in stream.until("$", token)).split())
+            while words and (phrase := _PHRASE.match(words.lower())):
+                self._add(*v.PHRASES[phrase[0]], token)
+                words = words[phrase.end() :].lstrip()
+            if words:
+                self._add("PROSE", words.rstrip(").,") or words, token)
+                for _ in range(words.count(")") - words.count("(")):
+                    self._add("CLOSE", ")", token)
+            if stream.pending:
+                self._extend(self._scan(stream.until("$", token), ""))
+
+    def _environment(self, token: Token) -> None:
+        opens, name = token.text.startswith("\\begin"), token.text.partition("{")[2][:-1]
+        self._tables += 1 if opens else -1
+        if _CASES.fullmatch(name):
+            self._add("CASES" if opens else "END_CASES", "", token)
+        elif not _LAYOUTS.fullmatch(name):
+            self._add("UNKNOWN", token.text, token)
+        elif opens:
+            if position := self._ahead(r" ?\[[tbc]\]"):
+                self._skip(token, position.end())
+            if re.search("array|alignedat", name):
+                self._stream.argument(token)
+            self._add("TABLE", name, token)
+
+    def _layout(self, token: Token) -> bool:
+        text, stream = token.text, self._stream
+        if text in ("\\\\", "\\cr", "\\newline", "\\intertext", "\\shortintertext"):
+            if text.endswith("intertext"):
+                stream.argument(token)
+            elif extra := self._ahead(r"\*? ?\[ ?-?(?:[0-9.]+ ?[a-z]{2}|[0-9.]*\\[a-z]*(?:jot|skip[a-z]*)) ?\]|\*"):
+                self._skip(token, extra.end())
+            self._add("ROW", "inner" if self._tables else "", token)
+        elif text == "\\label":
+            self._add("LABEL", spelling(stream.argument(token)), token)
+        elif text in ("\\hspace", "\\mspace", "\\hskip", "\\kern", "\\mkern", "\\mskip"):
+            stream.accept("*")
+            width = self._ahead(r" ?(?:\{[^{}]*\}|-?[0-9.]+ ?[a-z]{2})")
+            self._skip(token, width.end() if width else 0)
+            if not (width and re.search("-|mu|pt", width[0])):
+                self._add("GAP", " ", token)
+        elif text in ("\\eqno", "\\leqno"):
+            self._extend([mark for mark in self._scan(stream.rest()) if mark.kind == "LABEL"])
+        elif text in ("\\over", "\\choose") and len(self._lefts) not in self._overs:
+            mark = Mark("FRACTION", "/" if text == "\\over" else "binomial", token)
+            self._overs[len(self._lefts)] = len(self._marks), mark
+        elif text == "\\atop":
+            self._add("JOINT", ",", token)
+        elif text == "\\substack":
+            self._extend([m.to("JOINT", ",") if m.kind == "ROW" else m for m in self._scan(stream.argument(token))])
+        else:
+            return False
+        return True
+
+    def _annotation(self, token: Token) -> bool:
+        text, stream = token.text, self._stream
+        if text in v.IGNORED:
+            if v.IGNORED[text]:
+                stream.accept("*")
+                stream.optional(token)
+            for _ in range(v.IGNORED[text]):
+                stream.argument(token)
+        elif text in v.WRAPPERS:
+            stream.optional(token)
+            for _ in range(v.WRAPPERS[text]):
+                stream.argument(token)
+            tokens = stream.argument(token)
+            if text in ("\\textcolor", "\\boxed", "\\smash", "\\mathop", "\\mathord", "\\mathinner"):
+                self._group(token, tokens)
+            else:
+                self._extend(self._scan(tokens))
+        elif text in ("\\underbrace", "\\overbrace"):
+            self._group(token, stream.argument(token))
+            if stream.accept("_" if text == "\\underbrace" else "^"):
+                if stream.peek() in v.TEXTS:
+                    stream.next()
+                stream.argument(token)
+        elif text in ("\\overset", "\\underset", "\\stackrel"):
+            note, base = stream.argument(token), self._scan(stream.argument(token))
+            self._extend(base)
+            if not base or base[0].kind not in ("RELATION", "IMPLIES"):
+                stream.push(
+                    [token.spelt("_" if text == "\\underset" else "^"), token.spelt("{"), *note, token.spelt("}")]
+                )
+            elif re.fullmatch(r"(\\[a-z]+)*[{ ]*([dDLpP]|law|dist|w\.?h\.?p\.?|w\.p\..*)[} ]*", spelling(note)):
+                self._add("UNKNOWN", spelling(note), token, "qualifies the relation in a way that cannot be checked")
+        else:
+            return False
+        return True
+
+
+def _word(word: str, token: Token, font: str = "") -> Mark:
+    upright = f"{word}_rm" if font == "rm" else word
+    if operator := v.DECORATED_OPERATORS.get(upright) or v.OPERATOR_WORDS.get(word):
+        return Mark("OPERATOR", operator, token)
+    if font and word in v.PHRASES:
+        return Mark(*v.PHRASES[word], token)
+    return Mark("NAME", upright if word in ("e", "d") else word, token)
+
+
+def _braced(marks: list[Mark], owner: Token, tokens: list[Token]) -> list[Mark]:
+    return [Mark("BEGIN", "", owner), *marks, Mark("END", "", tokens[-1] if tokens else owner)]
+
+
+def _is_partial(marks: list[Mark]) -> bool:
+    """Whether the marks are a piece of a formula that cannot stand alone."""
+    depth = 0
+    for mark in marks:
+        depth += (mark.kind in ("OPEN", "BEGIN")) - (mark.kind in ("CLOSE", "END"))
+        if depth < 0 or (not depth and mark.kind in ("RELATION", "JOINT", "ROW", "GAP", "PROSE", "LABEL")):
+            return True
+    return depth > 0
+
+
+def _script_before(marks: list[Mark], end: int) -> int | None:
+    """Where the script starts that ends at `end`, if one does."""
+    depth = 0
+    for position in range(end - 1, 0, -1):
+        depth += (marks[position].kind == "END") - (marks[position].kind == "BEGIN")
+        if depth <= 0:
+            is_script = marks[position].kind == "BEGIN" and marks[position - 1].kind in ("SUB", "SUP")
+            return position - 1 if is_script else None
+    return None
+
+
+def _set_apart(bang: Token, equals: Token) -> bool:
+    return bang.end == equals.start and bang.file.text[bang.start - 1 : bang.start] == " "

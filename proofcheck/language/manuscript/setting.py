@@ -1,0 +1,141 @@
+"""The `given` lines that comments offer a display, and which of them apply to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from proofcheck import limits
+from proofcheck.errors import InputError
+from proofcheck.language import nodes as n
+from proofcheck.language.builder import BUILT_IN, Builder, items, subtrees, tokens
+from proofcheck.language.kinds import LAWS
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Parameter, Random
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+from proofcheck.language.syntax import ParseTree, parse_tree
+from proofcheck.language.terms import free_names, walk
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A hypothesis, or the declaration of one name."""
+
+    source: Source
+    name: str | None
+    uses: frozenset[str]
+    is_function: bool = False
+
+
+def names_in(node: Node) -> frozenset[str]:
+    return free_names(node) | {part.name for part in walk(node) if isinstance(part, n.Apply)}
+
+
+def read_given(source: Source) -> list[Given]:
+    """One line, without yet knowing the names that it uses: they may be declared display by display."""
+    tree = parse_tree(source, "line")
+    *heads, body = subtrees(tree)
+    if tree.data == "condition" and body.data == "member" and (heads or subtrees(body)[0].data == "name"):
+        heads, body = [*heads, subtrees(body)[0]], subtrees(body)[1]
+    if not heads or any(head.data != "name" and (head.data, tree.data) != ("call", "definition") for head in heads):
+        return [Given(source, None, _uses(tree))]
+    rest = source.plain[0][heads[-1].meta.end_pos :]
+    found = []
+    for head in heads:
+        name, own = str(tokens(head)[0]), _uses(*items(head)) if head.data == "call" else frozenset()
+        line = replace(source, text=name + rest) if len(heads) > 1 else source
+        found.append(Given(line, name, _uses(body) - own, head.data == "call"))
+    return found
+
+
+def _uses(*trees: ParseTree) -> frozenset[str]:
+    """The free names of parse trees, with those of functions."""
+    found: set[str] = set()
+    for tree in trees:
+        parts = subtrees(tree)
+        if tree.data == "generator":
+            inner = set(_uses(parts[0]))
+            for clause in reversed(parts[1:]):
+                indices, domain, *filters = subtrees(clause)
+                inner = ((inner | _uses(*filters)) - set(map(str, tokens(indices)))) | _uses(domain)
+            found |= inner
+        elif tree.data == "call" and tokens(tree) == ["integral"] and len(arguments := items(tree)) == 4:
+            found |= (_uses(arguments[0]) - _uses(arguments[1])) | _uses(*arguments[2:])
+        elif tree.data == "call":
+            name = str(tokens(tree)[0])
+            found |= _uses(*parts) | {f"{name}()" if name in BUILT_IN or name in LAWS else name}
+        else:
+            found |= {str(tokens(tree)[0])} if tree.data == "name" else _uses(*parts)
+    return frozenset(found)
+
+
+class Setting:
+    """A display's own lines, over those for all displays. A line is read only once one of its names is asked for."""
+
+    def __init__(self, declarations: Mapping[str, Given], hypotheses: Iterable[Given], own: Iterable[Given]) -> None:
+        self._shared, self._hypotheses = declarations, list(hypotheses)
+        self._own: list[Given] = []
+        self._own_names: dict[str, Given] = {}
+        self.reader = Reader()
+        for given in own:
+            self.add(given)
+
+    def add(self, given: Given) -> None:
+        if given.name in self._own_names:
+            raise InputError(f"`{given.name}` is declared twice", given.source.place(), "add a hypothesis instead")
+        self._own.append(given)
+        if given.name:
+            self._own_names[given.name] = given
+
+    def _given(self, name: str) -> Given | None:
+        """A name with `()` after it stands for a built-in function, unless a function of that name is defined."""
+        given = self._own_names.get(bare := name.removesuffix("()")) or self._shared.get(bare)
+        return given if given and (given.is_function or name == bare) else None
+
+    @property
+    def names(self) -> set[str]:
+        return {*self._shared, *self._own_names}
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self._given(name) is not None
+
+    def line(self, name: str) -> Parameter | Random | Definition | None:
+        if name in self and name not in self.reader.kinds.scope.declared:
+            for given in self._ordered(filter(None, [self._given(name)])):
+                if given.name not in self.reader.kinds.scope.declared:
+                    self.reader.given(given.source)
+        return self.reader.kinds.scope.declared.get(name)
+
+    def builder(self, source: Source, indices: Collection[str] = ()) -> Builder:
+        """A builder for text in the claim language that may use any name on offer."""
+        used = [given for name in _uses(parse_tree(source, "expression")) if (given := self._given(name))]
+        values, functions = ({g.name for g in used if g.name and g.is_function == wanted} for wanted in (False, True))
+        return Builder(source, values, functions, frozenset(indices))
+
+    def applying(self, names: Iterable[str]) -> tuple[Source, ...]:
+        """The lines for a statement with these names, each after the declarations that it needs."""
+        chosen = self._ordered([*filter(None, map(self._given, sorted(names))), *self._own])
+        while True:
+            in_use = {given.name for given in chosen}
+            more = [given for given in self._hypotheses if given not in chosen and given.uses & in_use]
+            if not more:
+                break
+            chosen = self._ordered([*chosen, *more])
+        written = {given: at for at, given in enumerate([*self._shared.values(), *self._hypotheses, *self._own])}
+        return tuple(given.source for given in self._ordered(sorted(chosen, key=written.__getitem__)))
+
+    def _ordered(self, lines: Iterable[Given]) -> list[Given]:
+        done: dict[Given, None] = {}
+
+        def visit(given: Given, path: tuple[Given, ...]) -> None:
+            if len(path) > limits.NESTING:
+                raise InputError(f"the declarations are nested more than {limits.NESTING} deep", given.source.place())
+            if given not in done and given not in path:
+                for other in filter(None, map(self._given, sorted(given.uses))):
+                    visit(other, (*path, given))
+                done[given] = None
+
+        for given in lines:
+            visit(given, ())
+        return list(done)

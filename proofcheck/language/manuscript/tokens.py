@@ -1,0 +1,142 @@
+"""TeX's tokens, each knowing where it was written, and a stream of them that macros and files can be pushed onto."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from proofcheck.errors import InputError, Place
+
+_TOKEN = re.compile(r"(\\[A-Za-z@]+)[ \t]*|(%[^\n]*)\n?[ \t]*|(\\.|\s+|.)", re.DOTALL)
+_NOT_PROSE = re.compile(r"[\\%${}]")
+_ADDRESSED_TO_US = re.compile(r"%+\s*proofcheck", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    path: Path
+    text: str
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text)), len(self.text) + 1]
+
+    def place(self, start: int, end: int) -> Place:
+        line = bisect_right(self._starts, start)
+        opening, closing = self._starts[line - 1], self._starts[line] - 1
+        return Place(str(self.path), line, self._lines[line - 1], start - opening, max(1, min(end, closing) - start))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+
+class Token(NamedTuple):
+    """A command, a character, a space, or a whole `% proofcheck` comment. What a macro makes stands where it was used.
+
+    A `primitive` token has LaTeX's own meaning, whatever the author has since defined.
+    """
+
+    text: str
+    file: File
+    start: int
+    end: int
+    primitive: bool = False
+
+    @property
+    def place(self) -> Place:
+        return self.file.place(self.start, self.end)
+
+    @property
+    def is_command(self) -> bool:
+        return self.text[0] == "\\"
+
+    @property
+    def is_comment(self) -> bool:
+        return self.text[0] == "%"
+
+    def spelt(self, text: str) -> Token:
+        return self._replace(text=text)
+
+
+def spelling(tokens: list[Token] | tuple[Token, ...]) -> str:
+    return "".join(token.text for token in tokens).strip()
+
+
+class Stream:
+    """The tokens of a file from `position` on, after any that were pushed back."""
+
+    def __init__(self, file: File, position: int = 0, end: int | None = None) -> None:
+        self.file, self.position, self.end = file, position, len(file.text) if end is None else end
+        self.pending: list[Token] = []
+
+    @classmethod
+    def of(cls, tokens: list[Token]) -> Stream:
+        stream = cls(File(Path(), ""))
+        stream.push(tokens)
+        return stream
+
+    def push(self, tokens: list[Token]) -> None:
+        self.pending += reversed(tokens)
+
+    def next(self) -> Token | None:
+        if self.pending:
+            return self.pending.pop()
+        while match := _TOKEN.match(self.file.text, self.position, self.end):
+            self.position, text = match.end(), match[match.lastindex or 0]
+            if not match[2] or _ADDRESSED_TO_US.match(text):
+                spelt = " " if text.isspace() else "\\ " if text[0] == "\\" and text[1:].isspace() else text
+                return Token(spelt, self.file, match.start(), match.start() + len(text))
+        return None
+
+    def rest(self) -> list[Token]:
+        return list(iter(self.next, None))
+
+    def skip_prose(self) -> None:
+        if not self.pending:
+            match = _NOT_PROSE.search(self.file.text, self.position, self.end)
+            self.position = match.start() if match else self.end
+
+    def skip_past(self, pattern: str) -> None:
+        """Pass over verbatim text, in which `%` and `\\` mean nothing."""
+        if self.pending and self.pending[-1].file is self.file:
+            self.position = self.pending[-1].start
+        self.pending.clear()
+        match = re.compile(pattern).search(self.file.text, self.position, self.end)
+        self.position = match.end() if match else self.end
+
+    def peek(self) -> str:
+        """The text of the next token that is not a space. The spaces are dropped."""
+        while (token := self.next()) and token.text == " ":
+            pass
+        if token:
+            self.pending.append(token)
+        return token.text if token else ""
+
+    def accept(self, text: str) -> bool:
+        return self.peek() == text and self.next() is not None
+
+    def until(self, closer: str, owner: Token) -> list[Token]:
+        """The tokens before the first `closer` that is outside all braces."""
+        found, depth = [], 0
+        while token := self.next():
+            if token.text == closer and not depth:
+                return found
+            depth += (token.text == "{") - (token.text == "}")
+            if depth < 0:
+                break
+            found.append(token)
+        raise InputError(f"a `{closer}` is missing after this", owner.place, "check the braces")
+
+    def argument(self, owner: Token) -> list[Token]:
+        """One token, or what a pair of braces holds."""
+        if self.peek() in ("", "}") or (token := self.next()) is None:
+            raise InputError(f"`{owner.text}` lacks an argument", owner.place)
+        return self.until("}", token) if token.text == "{" else [token]
+
+    def optional(self, owner: Token) -> list[Token] | None:
+        return self.until("]", owner) if self.accept("[") else None
