@@ -1,0 +1,193 @@
+"""An integrand or summand as a function of one variable, with all else evaluated.
+
+A term owes nothing to the evaluator that made it, so it can be enclosed again after that has moved to another point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TypeAlias
+
+from proofcheck.arithmetic import elementary, order
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.arithmetic.real import Finite, Infinite, Number, Real, total
+from proofcheck.errors import Undecided, Undefined
+
+Spend: TypeAlias = Callable[[int], None]
+RELATIONS = order.SIGNS_THAT_SATISFY
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """`+ * / ^`, a function of the table, `case(test, then, otherwise)`, or a relation of its argument to 0.
+
+    A condition has the value 1 or 0.
+    """
+
+    operator: str
+    arguments: tuple[Expression, ...] = ()
+
+
+Expression: TypeAlias = Term | Finite
+
+X = Term("x")
+NO_VALUE = Term("undefined")
+MAYBE_INFINITE = Term("unknown")  # no method gets through this, and nothing is concluded from it
+
+
+def make(operator: str, *arguments: Expression) -> Expression:
+    """A term, or its value if it does not depend on the variable."""
+    if operator == "case" and not isinstance(arguments[0], Term):
+        return arguments[1] if arguments[0] == 1 else arguments[2]
+    if any(argument is NO_VALUE for argument in arguments[: 1 if operator == "case" else None]):
+        return NO_VALUE
+    numbers = [argument for argument in arguments if not isinstance(argument, Term)]
+    if len(numbers) < len(arguments):
+        return Term(operator, arguments)
+    try:
+        return constant(_exact(operator, numbers))
+    except Undefined:
+        return NO_VALUE
+
+
+def _exact(operator: str, numbers: list[Finite]) -> Number:
+    if operator in RELATIONS:
+        return int(order.sign(numbers[0]) in RELATIONS[operator])
+    match operator:
+        case "+":
+            return total(numbers)
+        case "*":
+            return numbers[0] * numbers[1]
+        case "/":
+            return elementary.divide(*numbers)
+        case "^":
+            return elementary.power(*numbers)
+    return FUNCTIONS[operator].exact(*numbers)
+
+
+def constant(value: object) -> Finite:
+    if not isinstance(value, Finite):
+        raise Undecided("an integrand or a summand has a part that is infinite, or could not be settled")
+    return int(value) if isinstance(value, bool) else value
+
+
+def simplest(x: Number) -> Finite:
+    """`x` as a fraction if it is known to be one."""
+    exact = order.as_rational(x) if isinstance(x, Real) else None
+    return constant(x if exact is None else exact)
+
+
+def difference(a: Expression, b: Expression) -> Expression:
+    return make("+", a, make("*", -1, b))
+
+
+def rebuilt(root: Expression, change: Callable[[Term], Expression]) -> Expression:
+    """The expression with `change` applied to each term, from the leaves up."""
+    done: dict[Term, Expression] = {}
+
+    def visit(term: Expression) -> Expression:
+        if not isinstance(term, Term):
+            return term
+        if term not in done:
+            new = make(term.operator, *map(visit, term.arguments)) if term.arguments else term
+            done[term] = change(new) if isinstance(new, Term) else new
+        return done[term]
+
+    return visit(root)
+
+
+def at(root: Expression, x: Expression) -> Expression:
+    return rebuilt(root, lambda term: x if term is X else term)
+
+
+def shifted(root: Expression, origin: Finite, direction: Expression) -> Expression:
+    return at(root, make("+", origin, make("*", direction, X)))
+
+
+def subterms(root: Expression) -> Iterator[Term]:
+    seen: set[Term] = set()
+    stack = [root]
+    while stack:
+        if isinstance(term := stack.pop(), Term) and term not in seen:
+            seen.add(term)
+            stack += term.arguments
+            yield term
+
+
+def quadratic(term: Expression, depth: int = 12) -> list[Finite] | None:
+    """The coefficients, lowest first, of a polynomial of degree at most 2."""
+    if not isinstance(term, Term) or term is X:
+        return [0, 1] if isinstance(term, Term) else [term]
+    if term.operator not in ("+", "*", "/", "^") or not depth:
+        return None
+    parts = []
+    for argument in term.arguments:
+        if (part := quadratic(argument, depth - 1)) is None:
+            return None
+        parts.append(part)
+    a, b = parts[0], parts[-1]
+    match term.operator:
+        case "+":
+            return [constant(total(column)) for column in zip_longest(*parts, fillvalue=0)]
+        case "/":
+            return [constant(elementary.divide(c, b[0])) for c in a] if len(b) == 1 and order.sign(b[0]) else None
+        case "^" if b == [2]:
+            b = a
+        case "^":
+            return a if b == [1] else None
+    if len(a) + len(b) > 4:
+        return None
+    degrees = range(len(a) + len(b) - 1)
+    return [constant(total(c * b[k - j] for j, c in enumerate(a) if 0 <= k - j < len(b))) for k in degrees]
+
+
+def centres(root: Expression) -> list[Finite]:
+    """The origins from which the expression might be simple: where a base vanishes, or a Gaussian peaks."""
+    found: list[Finite] = [0]
+    for term in subterms(root):
+        if term.operator in ("/", "^", "exp", "gamma"):
+            inner = term.arguments[term.operator == "/"]
+            coefficients = quadratic(make("+", inner, -1) if term.operator == "gamma" else inner) or []
+            degree = len(coefficients) - 1
+            if degree > (term.operator == "exp") and order.sign(coefficients[-1]):
+                centre = simplest(elementary.divide(-coefficients[-2], degree * coefficients[-1]))
+                if len(found) < 4 and all(order.compare(centre, other) for other in found):
+                    found.append(centre)
+    return found
+
+
+def inside(low: Number, high: Number) -> Finite:
+    """A point strictly between the two."""
+    if isinstance(low, Infinite):
+        return 0 if isinstance(high, Infinite) else constant(high - 1)
+    return constant(low + 1 if isinstance(high, Infinite) else elementary.divide(low + high, 2))
+
+
+def pieces(root: Expression, low: Number, high: Number, spend: Spend) -> list[tuple[Expression, Number, Number]]:
+    """Open intervals, in order, on each of which the comparisons of degree at most 2 have been settled."""
+    cuts: list[Finite] = []
+
+    def settled(term: Term) -> Expression:
+        spend(1)
+        if term.operator not in RELATIONS or (coefficients := quadratic(term.arguments[0])) is None:
+            return term
+        roots = [x for x in _roots(coefficients) if order.compare(low, x) < 0 < order.compare(high, x)]
+        cuts.extend(roots)
+        return term if roots else at(term, inside(low, high))
+
+    root = rebuilt(root, settled)
+    if not cuts:
+        return [(root, low, high)]
+    cut = cuts[len(cuts) // 2]
+    return pieces(root, low, cut, spend) + pieces(root, cut, high, spend)
+
+
+def _roots(coefficients: list[Finite]) -> list[Finite]:
+    c, b, a = (*coefficients, 0, 0)[:3]
+    if not order.sign(a):
+        return [simplest(elementary.divide(-c, b))] if order.sign(b) else []
+    if order.sign(discriminant := b * b - 4 * a * c) < 0:
+        return []
+    return [simplest(elementary.divide(way * elementary.sqrt(discriminant) - b, 2 * a)) for way in (1, -1)]
