@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 
 from proofcheck.errors import InternalError
 from proofcheck.evaluate.points import read_point
+from proofcheck.evaluate.values import Point
 from proofcheck.kernel import verdicts
 from proofcheck.kernel.results import Fact, Judgement, Rejected, Verdict
 from proofcheck.language import nodes as n
 from proofcheck.language.problem import Problem
 from proofcheck.language.source import Source
 from proofcheck.language.terms import links, relation
-from proofcheck.prover.proofs import find_proof
+from proofcheck.prover.proofs import Attempt, find_proof
+from proofcheck.prover.stairs import find_stairs
 from proofcheck.search.campaign import Campaign
 
 _FIRST_LOOK = 0.1
@@ -77,16 +79,38 @@ class _Trial:
 
     def proof(self, problem: Problem) -> Judgement | None:
         attempt = find_proof(problem, self.job.facts, self.job.effort)
-        if attempt.evidence is not None and self.campaign.example is not None:
-            with suppress(Rejected):
-                return verdicts.proved(problem, self.campaign.example, attempt.evidence, attempt.facts)
+        if proof := _by_argument(problem, self.campaign.example, attempt):
+            return proof
         self.campaign.try_points(attempt.hard)
-        return None
+        return _by_stairs(problem, self.campaign.example, self.job.effort) if not self.campaign.findings else None
 
     def _remarked(self, judgement: Judgement) -> Judgement:
         if judgement.verdict is Verdict.PROVED and self.campaign.idle:
             return replace(judgement, reason=f"{judgement.reason}, though none tested could have failed")
         return judgement
+
+
+def proof_of(job: Job, example: Point | None) -> Judgement | None:
+    """A proof with no search, given a point that may meet the hypotheses."""
+    with suppress(Rejected):
+        exhausted = verdicts.exhausted(job.problem, round(_EXHAUSTION_WORK * job.effort))
+        return exhausted if exhausted.proof else None
+    attempt = find_proof(job.problem, job.facts, job.effort)
+    return _by_argument(job.problem, example, attempt) or _by_stairs(job.problem, example, job.effort)
+
+
+def _by_argument(problem: Problem, example: Point | None, attempt: Attempt) -> Judgement | None:
+    if example is not None and attempt.evidence is not None:
+        with suppress(Rejected):
+            return verdicts.proved(problem, example, attempt.evidence, attempt.facts)
+    return None
+
+
+def _by_stairs(problem: Problem, example: Point | None, effort: float) -> Judgement | None:
+    if example is not None and (stairs := find_stairs(problem, effort)) is not None:
+        with suppress(Rejected):
+            return verdicts.climbed(problem, example, stairs)
+    return None
 
 
 def _falsified(problem: Problem, campaign: Campaign) -> Judgement | None:

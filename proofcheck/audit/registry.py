@@ -15,6 +15,7 @@ from proofcheck.audit.needs import needs_problem
 from proofcheck.audit.tables import read_toml
 from proofcheck.errors import InputError, nearest
 from proofcheck.evaluate.points import read_point
+from proofcheck.language.assumptions import check_assumptions
 from proofcheck.language.draft import Draft
 from proofcheck.language.problem import Line, Problem
 from proofcheck.language.reader import Reader
@@ -118,6 +119,8 @@ class Registry:
     def _link(self, draft: Draft) -> Entry:
         assert draft.claim
         problem = Reader(self.lines(draft.id)).problem(draft.claim)
+        if draft.expressions:
+            check_assumptions(draft.expressions, problem)
         steps = []
         for step in self._steps.get(draft.id, []):
             assert step.step_of

@@ -19,6 +19,7 @@ from proofcheck.kernel.exhaustion import all_points
 from proofcheck.kernel.observation import Evaluation
 from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
+from proofcheck.kernel.stairs import check_stairs
 from proofcheck.language.problem import Problem
 from proofcheck.language.source import Source
 from proofcheck.language.terms import links
@@ -30,14 +31,17 @@ def falsified(problem: Problem, point: Point) -> Judgement:
     if not all(map(is_rational, point.values())):
         raise Rejected("the witness is not rational")
     evaluation = Evaluation(problem, admitted(problem, point_texts(point)))
-    if isinstance(evaluation.failure, Undefined):
-        return Judgement(Verdict.UNDEFINED, witness=evaluation.observation())
-    if evaluation.true is not False:
+    undefined = isinstance(evaluation.failure, Undefined)
+    if not undefined and evaluation.true is not False:
         raise Rejected("the statement is true at the witness" if evaluation.true else evaluation.cause())
     pairs = zip(evaluation.parts, evaluation.values, strict=True)
-    warnings = [replay(problem.scope, part, evaluation.point, value) for part, value in pairs]
+    warnings = [
+        replay(problem.scope, part, evaluation.point, value)
+        for part, value in pairs
+        if not isinstance(value, Undecided)
+    ]
     witness = replace(evaluation.observation(), warnings=tuple(filter(None, warnings)))
-    return Judgement(Verdict.REFUTED, witness=witness)
+    return Judgement(Verdict.UNDEFINED if undefined else Verdict.REFUTED, witness=witness)
 
 
 def admitted(problem: Problem, texts: Json) -> Point:
@@ -87,6 +91,12 @@ def proved(problem: Problem, example: Point, evidence: Json, facts: Sequence[Fac
     return _accepted(problem, whole, tuple(facts))
 
 
+def climbed(problem: Problem, example: Point, stairs: Json) -> Judgement:
+    """Proved for every value of one real parameter, a stair at a time."""
+    judgement = _accepted(problem, {"example": point_texts(example), "stairs": stairs}, ())
+    return replace(judgement, reason="on every stair of the probability")
+
+
 def chained(problem: Problem, judgements: Sequence[Judgement]) -> Judgement:
     """A chain whose links are all proved."""
     proofs = [judgement.proof for judgement in judgements if judgement.proof]
@@ -123,6 +133,9 @@ def _axioms(problem: Problem, evidence: Json, facts: tuple[Fact, ...]) -> tuple[
         case {"example": example, "argument": argument, **rest} if not rest:
             admitted(problem, example)
             used.update(check_proof(problem, argument, facts))
+        case {"example": example, "stairs": stairs, **rest} if not rest and not facts:
+            admitted(problem, example)
+            check_stairs(problem, stairs)
         case {"links": [*parts], **rest} if not rest and len(parts) == len(links(problem.statement)) > 1:
             for link, part in zip(links(problem.statement), parts, strict=True):
                 match part:

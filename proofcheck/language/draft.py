@@ -11,7 +11,10 @@ from proofcheck.language.source import Source
 
 @dataclass(frozen=True)
 class Draft:
-    """One table of a claim file. With no `claim` it is a setting."""
+    """One table of a claim file. With no `claim` it is a setting.
+
+    `expressions` are the sympy objects that some of the text was made from.
+    """
 
     id: str
     place: Place
@@ -26,3 +29,4 @@ class Draft:
     repairs: Source | None = None
     uses: tuple[Source, ...] = ()
     points: tuple[Mapping[str, Source], ...] = ()
+    expressions: tuple[object, ...] = ()

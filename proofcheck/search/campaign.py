@@ -35,7 +35,8 @@ _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave n
 class Campaign:
     """`findings` holds a point for each of refuted and undefined that was found. The search can be resumed."""
 
-    def __init__(self, problem: Problem, seed: int) -> None:
+    def __init__(self, problem: Problem, seed: int, *, shrink: bool = True) -> None:
+        self._shrinking = shrink
         self.findings: dict[Verdict, Point] = {}
         self.space, self.meter = Space(problem), Meter()
         self._random = np.random.default_rng([abs(seed), seed < 0])
@@ -218,7 +219,8 @@ class Campaign:
 
     def _shrink(self) -> None:
         while self._unshrunk:
-            self._shrink_one(self._unshrunk[0])
+            if self._shrinking:
+                self._shrink_one(self._unshrunk[0])
             self._unshrunk.pop(0)
 
     def _shrink_one(self, verdict: Verdict) -> None:

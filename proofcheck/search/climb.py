@@ -16,7 +16,7 @@ from proofcheck.search.shapes import Shape
 
 _ELEMENTS = 12_000
 _ELITE = 6
-_MOVE_COST = 150
+_MOVE_COST = 260
 
 
 @dataclass
@@ -121,7 +121,7 @@ class Climber:
 
     def _evaluated(self, batch: Batch, step: str | None, relative: bool) -> Generation:
         objective = self.objective
-        objective.meter.charge(1, 120)
+        objective.meter.charge(1, 260)
         try:
             met = objective.met()
         except Unscreenable:

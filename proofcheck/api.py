@@ -1,0 +1,192 @@
+"""The public Python interface. docs/python.md describes it, and nothing outside it is promised to stay."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+from weakref import WeakValueDictionary
+
+from proofcheck import limits
+from proofcheck.audit import evaluation, modules, results, runner
+from proofcheck.audit.entries import Entry
+from proofcheck.audit.registry import Registry
+from proofcheck.audit.restriction import restricted, shared_out
+from proofcheck.audit.targets import select
+from proofcheck.data.rademacher import rademacher_bounds
+from proofcheck.data.robustness import robustness_bounds
+from proofcheck.errors import InputError, Place, Undecided, Undefined
+from proofcheck.evaluate.points import read_point
+from proofcheck.evaluate.precise import precise_value
+from proofcheck.language.draft import Draft
+from proofcheck.language.from_sympy import from_sympy, line_text_from_sympy
+from proofcheck.language.nodes import Compare
+from proofcheck.language.source import Source
+from proofcheck.language.text import to_text
+from proofcheck.report import notebook
+from proofcheck.report.document import result_json
+from proofcheck.report.terminal import audit_lines
+
+__all__ = ["Claim", "InputError", "Result", "Undecided", "Undefined", "load", "rademacher_bounds", "robustness_bounds"]
+
+# The latest claim of each id that a program still holds. Outside a claim file, this is what an id refers to.
+_living: WeakValueDictionary[str, Claim] = WeakValueDictionary()
+
+
+class Claim:
+    """For all values of the parameters that meet the hypotheses, this statement is true.
+
+    The arguments are the keys of a claim file. `claim` and each line of `given` may be text or a sympy expression.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        claim: Any = None,
+        given: Any = (),
+        title: str = "",
+        source: str = "",
+        note: str = "",
+        setting: str | Claim | None = None,
+        step_of: str | Claim | None = None,
+        uses: str | Claim | Iterable[str | Claim] = (),
+        repairs: str | Claim | None = None,
+        erratum: str = "",
+        try_: Iterable[Mapping[str, Any]] = (),
+        meta: Any = None,
+    ) -> None:
+        caller = (frame := inspect.currentframe()) and frame.f_back
+        place = Place(caller.f_code.co_filename, caller.f_lineno) if caller else Place("<input>")
+        if not all(isinstance(text, str) for text in (id, title, source, note, erratum)) or not id:
+            raise InputError("the id, title, source, note and erratum of a claim are strings", place)
+        lines = list(given) if isinstance(given, list | tuple) else [given]
+        cited = [uses] if isinstance(uses, str | Claim) else list(uses)
+        self._held = [other for other in (setting, step_of, repairs, *cited) if isinstance(other, Claim)]
+
+        def text(value: Any) -> Source:
+            return Source(value.id if isinstance(value, Claim) else value, f"{place} ({id})")
+
+        try:
+            statement = claim if claim is None or isinstance(claim, str) else to_text(from_sympy(claim))
+            texts = [line if isinstance(line, str) else line_text_from_sympy(line) for line in lines]
+        except InputError as error:
+            raise InputError(error.message, error.place or place, error.hint) from None
+        self._draft = Draft(
+            id, place, tuple(map(text, texts)), None if statement is None else text(statement), title, source, note, erratum,
+            *(other and text(other) for other in (setting, step_of, repairs)),  # type: ignore[arg-type]
+            tuple(map(text, cited)), tuple(map(_texts, try_)),
+            tuple(value for value in (claim, *lines) if not isinstance(value, str | None)),
+        )  # fmt: skip
+        self._file = modules.collect(self._draft)
+        self._loaded: Entry | None = None
+        if self._file is None:
+            if claim is not None and not (setting or step_of or cited or repairs):
+                self._loaded = Registry({id: self._draft}).entry(id)
+            _living[id] = self
+
+    @property
+    def id(self) -> str:
+        return self._draft.id
+
+    @property
+    def title(self) -> str:
+        return self._draft.title
+
+    @cached_property
+    def statement(self) -> Any:
+        """A sympy object that keeps the author's form. Its `doit()` gives ordinary sympy."""
+        return self._entry().problem.statement
+
+    def evaluate(self, at: Mapping[str, Any] | None = None, *, digits: int = 30, part: str | None = None) -> Any:
+        """The sides at a point as mpmath numbers; or the truth of a statement that is no comparison; or one definition.
+
+        Raises `Undefined` where there is no value, and `Undecided` where none could be found.
+        """
+        if not 1 <= digits <= limits.DIGITS:
+            raise InputError(f"digits must be from 1 to {limits.DIGITS:,}")
+        varying, [request, *_] = evaluation.requests(self._entry().problem, _texts(at or {}), part, digits)
+        if varying:
+            raise InputError(f"`{varying[0]}` must be given one value, not a range")
+        node, point = request.part or request.problem.statement, read_point(request.problem, request.texts)
+        if isinstance(node, Compare):
+            return tuple(precise_value(request.problem.scope, side, point, digits) for side in node.sides)
+        return precise_value(request.problem.scope, node, point, digits)
+
+    def latex(self, at: Mapping[str, Any] | None = None, *, part: str | None = None) -> str:
+        """The statement, or one definition, with any values put in."""
+        return evaluation.typeset(self._entry().problem, _texts(at or {}), part)
+
+    def check(self, at: Mapping[str, Any] | None = None, *, effort: float = 1, seed: int = 0) -> Result:
+        """Judge the claim, and what it leans on, in this process. `at` adds hypotheses."""
+        whole = self._entry()
+        entry = restricted(whole, shared_out([whole], _texts(at or {}))[0])
+        return Result(runner.check([entry], runner.Options(effort, seed))[entry])
+
+    def _entry(self) -> Entry:
+        if self._loaded and _living.get(self.id) is not self and not self._held:
+            return self._loaded
+        if self._draft.claim is None:
+            raise InputError(f"`{self.id}` is a setting, not a claim", self._draft.place)
+        others = self._file or {name: other._draft for name, other in _living.items()}
+        return Registry({**others, **{other.id: other._draft for other in (*self._held, self)}}).entry(self.id)
+
+    def __repr__(self) -> str:
+        return f"Claim({self.id!r}, claim={self._draft.claim and self._draft.claim.text!r})"
+
+    def _repr_markdown_(self) -> str | None:
+        return notebook.entry_markdown(self._entry()) if self._draft.claim else None
+
+
+class Result:
+    """The verdict on a claim. `str` gives the terminal's report, and `to_json` everything."""
+
+    def __init__(self, result: results.Result) -> None:
+        self._result = result
+        self.id: str = result.entry.id
+        self.verdict: str = result.judgement.verdict.value
+        self.witness: dict[str, Any] | None = result_json(result)["witness"]
+        self.rests_on: list[str] = [entry.id for entry in result.rests_on]
+
+    def to_json(self) -> dict[str, Any]:
+        """This result as `proofcheck check --json` gives it."""
+        return dict(result_json(self._result))
+
+    def __str__(self) -> str:
+        return "\n".join(line.plain for line in audit_lines([self._result]))
+
+    def __repr__(self) -> str:
+        return f"<Result {self.id}: {self.verdict}>"
+
+    def _repr_markdown_(self) -> str:
+        return notebook.result_markdown(self._result)
+
+
+def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
+    """The claims that some targets name, by id. With no target, all bundled claims."""
+    claims: dict[str, Claim] = {}
+    for entry in select(list(map(os.fspath, targets))).whole():
+        if entry.id in claims:
+            raise InputError(f"two of the files have a claim `{entry.id}`", entry.place, "load them one at a time")
+        claim = claims[entry.id] = Claim.__new__(Claim)
+        claim._draft = Draft(entry.id, entry.place, claim=Source(to_text(entry.problem.statement)), title=entry.title)
+        claim._loaded, claim._held = entry, []
+    return claims
+
+
+def _texts(values: Mapping[str, Any]) -> dict[str, Source]:
+    return {str(name): Source(_value_text(value), f"the value of {name}") for name, value in values.items()}
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, list | tuple | set | frozenset):
+        return ("[%s]" if isinstance(value, list | tuple) else "{%s}") % ", ".join(map(_value_text, value))
+    if isinstance(value, float):
+        raise InputError(f"the float {value} is not exact", hint=f'write "{value}", or a Fraction')
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        value = Fraction(int(value))
+    return value if isinstance(value, str) else to_text(from_sympy(value))

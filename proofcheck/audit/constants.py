@@ -1,0 +1,92 @@
+"""The constants of a claim: a named one, or each number as it stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from flint import fmpq
+
+from proofcheck.arithmetic import order
+from proofcheck.arithmetic.elementary import finite
+from proofcheck.audit.evaluation import definition
+from proofcheck.errors import InputError, Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
+from proofcheck.language import nodes as n
+from proofcheck.language.kinds import NUMBER
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Problem
+from proofcheck.language.reader import Reader
+from proofcheck.language.terms import children, fresh_name, literal, map_children
+from proofcheck.language.text import line_text, to_text
+
+_DIGITS = 10**9
+
+
+@dataclass(frozen=True)
+class Constant:
+    """`problem` has a definition `name` of this value. `label` is how the user knows it."""
+
+    problem: Problem
+    name: str
+    value: fmpq
+    label: str
+
+    def set_to(self, value: fmpq) -> Problem:
+        old, new = self.problem.scope.definition(self.name), Definition(self.name, (), literal(value))
+        return replace(self.problem, lines=tuple(new if line == old else line for line in self.problem.lines))
+
+
+def named_constant(problem: Problem, name: str) -> Constant:
+    """An irrational constant starts from nine of its decimals."""
+    line = definition(problem, name)
+    if (
+        line.parameters
+        or problem.scope.variables(line.body)
+        or Reader(problem.lines).kinds.of_name[line.name] != NUMBER
+    ):
+        raise InputError(f"`{line.name}` is not a constant", hint=f"define it as a number, as in `{line.name} := 2`")
+    try:
+        value = Evaluator(problem.scope).value(line.body)
+        exact = order.as_rational(value)
+        start = fmpq(order.floor(finite(value, "a constant") * _DIGITS), _DIGITS) if exact is None else fmpq(exact)
+    except (Undefined, Undecided) as error:
+        raise InputError(f"`{line.name}` has no value: {error}") from None
+    return Constant(problem, line.name, start, line.name)
+
+
+def literal_constants(problem: Problem) -> Iterator[Constant]:
+    """Each number in the statement and its definitions, but for 0 and those that count or index."""
+    name = fresh_name(
+        "constant", set(re.findall(r"\w+", "\n".join([*map(line_text, problem.lines), to_text(problem.statement)])))
+    )
+    for owner in [None, *problem.scope.definitions_used(problem.statement)]:
+        root = owner.body if owner else problem.statement
+        for path, numeral in numerals(root):
+            body, marked = replaced(root, path, n.Name(name)), replaced(root, path, n.Name(f"[{numeral.text}]"))
+            lines = [replace(line, body=body) if owner and line == owner else line for line in problem.lines]  # type: ignore[call-arg]
+            changed = Problem((Definition(name, (), numeral), *lines), problem.statement if owner else body)
+            label = line_text(replace(owner, body=marked)) if owner else to_text(marked)
+            yield Constant(changed, name, fmpq(numeral.value), label)
+
+
+def numerals(node: Node, path: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], n.Numeral]]:
+    """The movable numbers, each with the positions of the children that lead to it."""
+    if isinstance(node, n.Numeral) and node.value != 0:
+        yield path, node
+    elif not isinstance(node, n.Index | n.Clause | n.Member):
+        for position, child in enumerate(children(node)):
+            whole_power = (
+                isinstance(node, n.Binary) and node.operator == "^" and position and isinstance(child, n.Numeral)
+            )
+            yield from () if whole_power else numerals(child, (*path, position))
+
+
+def replaced(node: Node, path: tuple[int, ...], new: Node) -> Node:
+    positions = iter(range(len(list(children(node)))))
+    return (
+        map_children(node, lambda child: replaced(child, path[1:], new) if next(positions) == path[0] else child)
+        if path
+        else new
+    )
