@@ -1,0 +1,219 @@
+"""Tactics that bring in facts about functions, and that take a compound argument as a variable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import combinations, count
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.kernel.real import algebra
+from proofcheck.kernel.real.context import NONNEGATIVE, NULL, POSITIVE, Context
+from proofcheck.kernel.real.rules import Sequent
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, number, variable
+from proofcheck.prover.real import linear, shapes
+from proofcheck.prover.real.search import FAILURES, Draft, Steps, Stuck
+
+_HALF = fmpq(1, 2)
+_ROUND_BOUNDS = [fmpq(k, 2) for k in (-4, -2, -1, 0, 1, 2, 4)]
+_MOST_LEMMAS = 8
+
+
+def _terms(draft: Draft) -> list[Term]:
+    return [draft.term, *shapes.related(draft.context, draft.term)]
+
+
+def signs_of_atoms(draft: Draft) -> Steps:
+    """Prove the signs that variables and bases seem to have, and start again."""
+    before = draft.context
+    for base in shapes.atoms([draft.term], "", "group", "ln", "sin", "cos")[:_MOST_LEMMAS]:
+        term = base.base
+        known = draft.context.signs(term)
+        if len(known) == 3 and term.shape[0] != draft.term.shape[0] and len(seen := draft.samples.signs(term)) == 1:
+            _ = draft.tries(term, seen, min(draft.depth, 1), 0.1) or draft.tries(term, seen | NULL, draft.depth, 0.1)
+    if draft.context is before:
+        raise Stuck
+    return draft.finish()
+
+
+def _laws(draft: Draft) -> bool:
+    """Bound each `abs`, `max` and `floor` by its arguments. Says whether there were any."""
+    found = shapes.atoms(_terms(draft), "abs", "max", "floor")[: 2 * _MOST_LEMMAS]
+    for base in found:
+        draft.then("law", base.function, 0, list(base.arguments))
+    return bool(found)
+
+
+def piecewise_linear(draft: Draft) -> Steps:
+    if not _laws(draft):
+        raise Stuck
+    return draft.close("evident") if draft.context.signs(draft.term) <= draft.signs else linear.combination(draft)
+
+
+def recurrences(draft: Draft) -> Steps:
+    """Reduce the arguments of the Gamma and trigonometric functions, by one step."""
+    for base in reversed(shapes.atoms([draft.term], "gamma", "uppergamma", "sin", "cos")):
+        first, *rest = base.arguments
+        others = [each for each in shapes.atoms(_terms(draft), base.function, "gamma") if each != base]
+        if base.function in ("sin", "cos"):
+            part, c = next(reversed(first.terms.items()))
+            piece = part.term.scaled(c if len(first) > 1 else c / c.p)
+            if piece != first and (len(first) > 1 or c.p <= 4) and shapes.variables(first):
+                return draft.then("law", base.function, 0, [piece, first - piece]).finish()
+        elif rest and first.rational in (1, _HALF):
+            return draft.then("law", "uppergamma", 2 if first == ONE else 3, rest).finish()
+        else:
+            gaps = [(first - each.arguments[0]).rational for each in others] + [
+                first.rational and first.rational - _HALF
+            ]
+            if any(gap is not None and (2 * gap).q == 1 and 0 < gap <= 8 and (gap.q == 1 or rest) for gap in gaps):
+                return draft.then("law", base.function, 0, [first - ONE, *rest]).finish()
+    raise Stuck
+
+
+def with_lemmas(draft: Draft) -> Steps:
+    """Products of the facts, after adding what monotonicity and tangents say of the functions in the goal."""
+    before = draft.context
+    _laws(draft)
+    terms = _terms(draft)
+    for base in shapes.atoms(terms, "sin")[:2]:
+        draft.then("law", "sin", 1, [base.arguments[0], ZERO])
+    for base in shapes.atoms(terms, "uppergamma")[:2]:
+        with suppress(*FAILURES):
+            draft.then("law", "uppergamma", 1, list(base.arguments))
+    for gap in list(_comparisons(draft, terms))[:_MOST_LEMMAS]:
+        if gap.parts and gap.shape[0] != (draft.term.shape[0] if draft.term.parts else None):
+            draft.tries(gap, NONNEGATIVE, draft.depth, 0.1)
+    powers = [shapes.exponent(part) for part in draft.term.terms]
+    logs = [base.term.scaled(way) for base in shapes.bases(draft.term) if base.function == "ln" for way in (1, -1)]
+    for power in list(dict.fromkeys(each for each in powers + logs if shapes.variables(each)))[:_MOST_LEMMAS]:
+        draft.then("law", "exp", 0, [power])
+    if draft.context is before:
+        raise Stuck
+    return draft.close("evident") if draft.context.signs(draft.term) <= draft.signs else linear.products(draft)
+
+
+def _comparisons(draft: Draft, terms: list[Term]) -> Iterator[Term]:
+    """Differences between values of one function that seem to be at least 0."""
+    families: dict[object, dict[Term, None]] = {}
+    context = draft.context
+    for term in terms:
+        for part in term.terms:
+            roots = {b: fmpq(k) - fmpq(k).floor() for b, k in part.powers.items() if b.function != "exp"}
+            members = [("exp", algebra.exp(context, shapes.exponent(part)))]
+            members += [(base.function, base.term) for base in part.powers if base.function not in ("", "group", "exp")]
+            members += [("root", algebra.power(context, base.base, k)) for base, k in roots.items() if k]
+            for family, member in members:
+                if shapes.variables(member):
+                    families.setdefault(family, {})[member] = None
+    samples = draft.samples
+    for members_of_one in families.values():
+        for a, b in combinations(list(members_of_one)[:6], 2):
+            if len(seen := samples.signs(a - b)) == 1:
+                yield (a - b).scaled(*seen)
+    for fact, _ in shapes.facts(context, [key for key in terms[1:] if len(key) <= 3]):
+        left = shapes.select(fact, lambda _, c: c > 0)
+        if len(fact) <= 3 and context.signs(left) == POSITIVE == context.signs(left - fact):
+            for function in (algebra.ln, partial(algebra.power, exponent=_HALF), partial(algebra.power, exponent=2)):
+                gap = function(context, left) - function(context, left - fact)
+                shared = sum(part in draft.term.terms for part in gap.terms if part)
+                if shared and not context.signs(gap) <= NONNEGATIVE:
+                    yield gap
+
+
+def rounding(draft: Draft) -> Steps:
+    """Take a `floor` as a new integer variable between its bounds."""
+    floors = shapes.atoms([draft.term], "floor")
+    if not floors:
+        raise Stuck
+    _laws(draft)
+    keys, values = shapes.related(draft.context, draft.term), {floors[-1]: (u := _fresh(draft)).term}
+    general, *kept = (algebra.substitute(Context(), term, values) for term in (draft.term, floors[-1].term, *keys))
+    return draft.close("generalise", {u: floors[-1].term}, general, kept)
+
+
+def _fresh(draft: Draft) -> Atom:
+    taken = draft.term.parts.union(*(key.parts for key in draft.context.bounds), draft.context.integers)
+    return next(u for k in count() if (u := variable(f"_{k}")) not in taken)
+
+
+def generalise(draft: Draft) -> Steps:
+    """Take the argument of a function as a variable in place of one of its own."""
+    term, u = draft.term, _fresh(draft)
+    arguments = [shapes.exponent(part) for part in term.terms]
+    arguments += [base.arguments[-1] for base in sorted(term.parts) if base.arguments]
+    arguments += [algebra.exp(draft.context, logs) for logs in _logarithms(term)]
+    arguments += [base.term for base in shapes.atoms([term], "ln")]
+    found = []
+    for argument in dict.fromkeys(each.shape[0] for each in arguments if shapes.variables(each)):
+        argument = -argument if draft.samples.signs(argument) == {-1} else argument
+        if not algebra.as_atom(argument).function:
+            continue
+        wider = draft.context.assume(u.term, (draft.samples.signs(argument) or POSITIVE) | NULL)
+        for x in shapes.variables(argument):
+            draft.search.spend(20 + len(term.text) / 3)
+            with suppress(*FAILURES):
+                for root in shapes.roots(wider, argument - u.term, x)[:1]:
+                    general = algebra.substitute(wider, term, {x: root})
+                    if (rank := _rank(general)) < _rank(term):
+                        found.append((rank, partial(_instance, u, argument, general, {x: root}, wider)))
+    return draft.first(attempt for _, attempt in sorted(found, key=lambda entry: entry[0])[:3])
+
+
+def _logarithms(term: Term) -> list[Term]:
+    logs = shapes.select(term, lambda part, c: algebra.as_atom(part.term).function == "ln" and abs(c) == 1)
+    return [logs] if len(logs) > 1 else []
+
+
+def _rank(term: Term) -> tuple[int, int]:
+    """The variables in the factors that have several terms, and the length of the arguments of functions."""
+    parts = [part for part in algebra.factor(term)[1] if len(part) > 1]
+    inside = [each for part in parts for each in part.parts if each.arguments and shapes.variables(each.term)]
+    return len({x for part in parts for x in shapes.variables(part)}), sum(len(each.parts) - 2 for each in inside)
+
+
+def _instance(u: Atom, argument: Term, general: Term, back: dict[Atom, Term], wider: Context, draft: Draft) -> Steps:
+    def kept() -> list[Term]:
+        found = [x.term for x in shapes.variables(general)]
+        for key in shapes.related(draft.context, draft.term):
+            with suppress(*FAILURES):
+                if set(shapes.variables(new := algebra.substitute(wider, key, back))) <= general.parts:
+                    found.append(new)
+        return found
+
+    def holds() -> bool:
+        (premise,) = draft.copy().apply("generalise", {u: argument}, general, kept())
+        return draft.search.seems(premise.context, *premise.sign)
+
+    values = draft.samples.estimate(argument)[0]
+    if len(values) and not holds():
+        below = [number(c) for c in _ROUND_BOUNDS if c.p / c.q <= np.nanmin(values) + 1e-9][-1:]
+        above = [number(c) for c in _ROUND_BOUNDS if c.p / c.q >= np.nanmax(values) - 1e-9][:1]
+        for gap in [argument - end for end in below] + [end - argument for end in above]:
+            draft.tries(gap, NONNEGATIVE, draft.depth)
+    return draft.close("generalise", {u: argument}, general, kept())
+
+
+def contradiction(draft: Draft) -> Steps:
+    """Prove the opposite of one fact from the others."""
+    if draft.samples.count:
+        raise Stuck
+
+    def attempt(key: Term, fact: Term, strict: bool, draft: Draft) -> Steps:
+        others = [other for other in draft.context.bounds if other != key]
+
+        def without(goal: Sequent) -> Steps:
+            return draft.at(goal).close("generalise", {}, -fact, others)
+
+        return draft.have(-fact, NONNEGATIVE if strict else POSITIVE, without).close("evident")
+
+    def attempts() -> Iterator[Callable[[Draft], Steps]]:
+        keys = [key for key in reversed(shapes.related(draft.context, draft.term)) if algebra.as_atom(key).function]
+        for key in keys[:4]:
+            for fact, strict in shapes.facts(draft.context, [key]):
+                yield partial(attempt, key, fact, strict)
+
+    return draft.first(attempts())

@@ -1,0 +1,171 @@
+"""Linear combinations of the facts, of their products, and of squares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, islice
+
+from flint import fmpq
+
+from proofcheck.kernel.real.context import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Context
+from proofcheck.kernel.real.rules import Sequent
+from proofcheck.kernel.real.terms import ONE, Monomial, Term, expanded, lowest_powers, monomial, number, product
+from proofcheck.prover.real import shapes, simplex
+from proofcheck.prover.real.search import Draft, Steps, Stuck
+
+_STRICT = "strict"
+_MOST_COLUMNS = 500
+_MOST_PAIRED = 22
+_LONGEST_BOUND = 64
+
+
+def one_fact(draft: Draft) -> Steps:
+    """The target is a multiple of one fact, and a remainder with an evident sign."""
+    context, term = draft.context, draft.term
+    keys = [key for key in context.bounds if len(key) > 1 and not key.terms.keys().isdisjoint(term.terms)]
+    for fact, strict in shapes.facts(context, keys):
+        part = next(part for part in reversed(fact.terms) if part in term.terms)
+        if (ratio := term.terms[part] / fact.terms[part]) > 0:
+            draft.search.spend(4 + 2 * len(term))
+            if context.signs(term - fact.scaled(ratio)) <= (NONNEGATIVE if strict else draft.signs):
+                return draft.close("add", [[number(ratio), fact]])
+    raise Stuck
+
+
+class _Columns:
+    """Products that are evidently at least 0."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.context, self.spend = draft.context, draft.search.spend
+        self.found: dict[Term, tuple[tuple[Term, ...], bool]] = {ONE: ((ONE,), True)}
+
+    def add(self, factors: tuple[Term, ...], strict: bool) -> Term:
+        value = product(factors) if factors[1:] else factors[0]
+        self.spend(3 + 2 * len(value))
+        if value and (value not in self.found or strict > self.found[value][1]):
+            self.found[value] = factors, strict
+        return value
+
+    def parts(self) -> list[Monomial]:
+        return list(dict.fromkeys(part for value in self.found for part in value.terms if part))
+
+    def certificate(self) -> list[list[Term]] | None:
+        """Products that add up to 0 although one of them is above 0."""
+        for fact, strict in shapes.facts(self.context, [part.term for part in self.parts()]):
+            self.add((fact,), strict)
+        columns = [
+            {**value.terms, **({_STRICT: fmpq(1)} if strict else {})} for value, (_, strict) in self.found.items()
+        ]
+        weights = simplex.solve(columns, _STRICT, self.spend)
+        products = [factors for factors, _ in self.found.values()]
+        return [[number(weight), *products[j]] for j, weight in weights.items()] if weights else None
+
+
+def _refutation(draft: Draft, fill: Callable[[_Columns, list[Term]], Iterable[object]]) -> Steps:
+    """Assume the opposite of the target. `fill` adds columns, and pauses whenever it is worth solving."""
+    term, signs = draft.goal.sign
+    keys = shapes.related(draft.context, term)
+    if term.parts:
+        _, opposite = draft.apply("cases", term, signs)
+        draft.steps.append(("evident",))
+        draft.goal, keys = opposite, [term.shape[0], *(key for key in keys if key != term.shape[0])]
+        if draft.context.absurd:
+            return draft.close("evident")
+    columns = _Columns(draft)
+    for _ in fill(columns, keys):
+        if products := columns.certificate():
+
+            def conclude(goal: Sequent, products: list[list[Term]] = products) -> Steps:
+                return draft.at(goal).close("add", products)
+
+            return draft.refute(conclude)
+    raise Stuck
+
+
+def combination(draft: Draft) -> Steps:
+    """Linear arithmetic, with each monomial taken as a variable."""
+
+    def fill(columns: _Columns, keys: list[Term]) -> Iterator[None]:
+        if sum(len(key) > 1 for key in keys) > 1 or draft.context.integers or not draft.term.parts:
+            for fact, strict in shapes.facts(columns.context, keys):
+                columns.add((fact,), strict)
+            yield
+
+    return _refutation(draft, fill)
+
+
+def products(draft: Draft) -> Steps:
+    """As `combination`, with the facts multiplied by monomials and by each other, and with squares."""
+    return _refutation(draft, _fill_products)
+
+
+def _fill_products(columns: _Columns, keys: list[Term]) -> Iterator[None]:
+    context = columns.context
+    known = [(fact, strict) for fact, strict in shapes.facts(context, keys) if _is_short(fact)]
+    facts: list[tuple[tuple[Term, ...], bool]] = []
+    for fact, strict in shapes.facts(context, keys):
+        columns.add((fact,), strict)
+    for fact, strict in known:
+        facts.append(((fact,), strict))
+        below = monomial({base: -k for base, k in lowest_powers(fact).items() if k < 0 and base.function == "group"})
+        if below and context.signs(below.term) == POSITIVE:
+            facts.append(((fact, below.term), strict))
+    values = [columns.add(*fact) for fact in facts]
+    wanted = [part for value in values[:2] for part in value.terms] if values else []
+    done: set[Monomial] = set()
+    for square in islice(_squares(list(dict.fromkeys(wanted))), 60):
+        columns.add((square, square), False)
+    for stage in range(3):
+        for goal in wanted:
+            if goal not in done and len(columns.found) < _MOST_COLUMNS * (stage + 1) // 3:
+                done.add(goal)
+                for (factors, strict), value in zip(facts, values, strict=True):
+                    _multiples(columns, goal, value, factors, strict)
+        if stage == 1:
+            for (a, first), (b, second) in combinations(known[:_MOST_PAIRED], 2):
+                if len(a) * len(b) <= 40:
+                    columns.add((a, b), first and second)
+        wanted = columns.parts()
+        yield
+
+
+def _is_short(fact: Term) -> bool:
+    """Bounds that came from interval arithmetic are not worth multiplying."""
+    return len(fact) <= 30 and (len(fact) > 2 or all(c.height_bits() <= _LONGEST_BOUND for c in fact.terms.values()))
+
+
+def _multiples(columns: _Columns, goal: Monomial, value: Term, factors: tuple[Term, ...], strict: bool) -> None:
+    """Multiply a fact by each monomial that turns one of its own into `goal`."""
+    context = columns.context
+    if len(value) < 2 and context.signs(value) != NULL:
+        return
+    for part in value.terms:
+        columns.spend(0.3)
+        if not part or part.powers.keys().isdisjoint(goal.powers):
+            continue
+        powers = {base: goal.powers.get(base, 0) - part.powers.get(base, 0) for base in (*goal.powers, *part.powers)}
+        if not any(powers.values()) or sum(k < 0 and goal.powers.get(b, 0) >= 0 for b, k in powers.items()) > 2:
+            continue
+        columns.spend(4)
+        if _is_defined(context, ratio := monomial(powers)):
+            signs = context.signs(ratio.term)
+            if context.signs(value) == NULL:
+                columns.add((*factors, ratio.term), False)
+            elif signs <= NONNEGATIVE or signs <= NONPOSITIVE:
+                columns.add((*factors, ratio.term if signs <= NONNEGATIVE else -ratio.term), strict and 0 not in signs)
+
+
+def _is_defined(context: Context, part: Monomial) -> bool:
+    return all(k >= 0 or context.signs(base.base) <= NONZERO for base, k in part.powers.items())
+
+
+def _squares(parts: list[Monomial]) -> Iterator[Term]:
+    """Sums and differences of two monomials whose squares and product are among these."""
+    halves = [
+        expanded({base: fmpq(k) / 2 for base, k in part.powers.items()})
+        for part in dict.fromkeys([*parts, monomial({})])
+        if all(k % 2 == 0 if type(k) is int else base.function == "exp" for base, k in part.powers.items())
+    ]
+    for a, b in combinations(halves[:12], 2):
+        if all(part in parts for part in (a * b).terms):
+            yield from (a - b, a + b)

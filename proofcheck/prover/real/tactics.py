@@ -1,0 +1,62 @@
+"""Which tactics are tried on a sign, and in what order."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from proofcheck.kernel.real.context import NONZERO, NULL
+from proofcheck.kernel.real.rules import Sequent
+from proofcheck.prover.real import boxes, lemmas, linear, reshaping, shapes, slopes
+from proofcheck.prover.real.search import Tactic
+from proofcheck.prover.real.univariate import univariate
+
+_START = [Tactic(reshaping.identity, deep=False), Tactic(reshaping.eliminate)]
+_PLAUSIBLE = Tactic(reshaping.plausible)
+_LINEAR = [Tactic(linear.combination, deep=False), Tactic(lemmas.piecewise_linear, deep=False)]
+_PRODUCTS = Tactic(linear.products, least=1, share=0.3, deep=False)
+_LAST = [
+    Tactic(partial(reshaping.branches, in_facts=True), least=1),
+    Tactic(lemmas.with_lemmas, least=2, cost=1, share=0.5),
+    Tactic(lemmas.contradiction, least=1, cost=1),
+    Tactic(reshaping.smallest_integer, least=2, cost=1, share=0.5),
+]
+_EQUATION = [
+    *_START,
+    _PLAUSIBLE,
+    Tactic(reshaping.branches),
+    Tactic(lemmas.recurrences),
+    Tactic(reshaping.factorise),
+    Tactic(reshaping.both_ways),
+]
+_NONZERO = [*_START, Tactic(reshaping.factorise), Tactic(reshaping.one_way, share=0.7), Tactic(reshaping.never_zero)]
+_FALSEHOOD = [*_START, _PLAUSIBLE, *_LINEAR, _PRODUCTS, *_LAST]
+_INEQUALITY = [
+    Tactic(linear.one_fact, deep=False),
+    *_START,
+    _PLAUSIBLE,
+    *_LINEAR,
+    Tactic(reshaping.branches),
+    Tactic(reshaping.factorise),
+    Tactic(univariate, share=0.8, deep=False),
+    Tactic(reshaping.logarithms, least=1, share=0.6),
+    Tactic(lemmas.signs_of_atoms, least=1, share=0.7),
+    Tactic(reshaping.collect, least=1, share=0.5),
+    Tactic(reshaping.complete_square, least=1, share=0.5),
+    _PRODUCTS,
+    Tactic(lemmas.recurrences, least=1, share=0.5),
+    Tactic(lemmas.generalise, least=1, cost=1, share=0.5),
+    Tactic(lemmas.rounding, least=1, share=0.5),
+    Tactic(reshaping.radicals, least=1, share=0.4),
+    Tactic(reshaping.exponentials, least=1, cost=1, share=0.3),
+    Tactic(slopes.monotone, least=1, cost=1, share=0.6),
+    Tactic(slopes.concave, least=1, cost=1, share=0.4),
+    Tactic(boxes.bisect, least=2, cost=2, share=0.7, deep=False),
+    *_LAST,
+]
+
+
+def tactics(goal: Sequent) -> list[Tactic]:
+    term, signs = goal.sign
+    if not shapes.variables(term) and not goal.context.signs(term) & signs:
+        return _FALSEHOOD
+    return _EQUATION if signs == NULL else _NONZERO if signs == NONZERO else _INEQUALITY

@@ -1,0 +1,196 @@
+"""True statements, as `name | given lines joined by ; | claim`, and the means to make goals of them."""
+
+from proofcheck.kernel.real.goal import Goal
+from proofcheck.language import nodes as n
+from proofcheck.language.problem import Hypothesis, Parameter
+from proofcheck.language.reader import Reader
+
+
+def problem_of(given, claim):
+    reader = Reader()
+    reader.given(given.replace(";", "\n"))
+    return reader.problem(claim)
+
+
+def goal_of(given, claim):
+    problem = problem_of(given, claim)
+    parameters = [line for line in problem.lines if isinstance(line, Parameter)]
+    hypotheses = [
+        line.condition if isinstance(line, Hypothesis) else n.Member(n.Name(line.name), line.domain)
+        for line in problem.lines
+    ]
+    integers = frozenset(line.name for line in parameters if isinstance(line.domain, n.Range))
+    return Goal(tuple(line.name for line in parameters), integers, tuple(hypotheses), problem.statement)
+
+
+def table(text):
+    rows = [[cell.strip() for cell in line.split("|")] for line in text.strip().splitlines() if line.strip()]
+    return {name: (given, claim) for name, given, claim in rows}
+
+
+ANALYSIS = table("""
+exp_quadratic | x in [0, 1] | exp(x) <= 1 + x + x^2
+exp_negative | x in (-oo, 0] | exp(x) <= 1 + x + x^2/2
+exp_half_line | x in [0, oo) | exp(x - x^2) <= 1 + x
+exp_pade | x in [0, 2) | exp(x) <= (2 + x)/(2 - x)
+exp_tangent | x in R | exp(x) >= 1 + x
+exp_tangent_strict | x in R; x != 0 | exp(x) > 1 + x
+exp_best_constant | x in [0, 1] | exp(x) <= 1 + x + 0.7182819*x^2
+exp_exact_constant | x in [0, 1] | exp(x) <= 1 + x + (e - 2)*x^2
+exp_wide | x in (-oo, 1.79] | exp(x) <= 1 + x + x^2
+exp_sixth_order | x in [0, oo) | exp(x) >= 1 + x + x^2/2 + x^3/6 + x^4/24 + x^5/120
+exp_square | x in R | exp(x) <= x + exp(x^2)
+exp_chord | x in [0, 1] | 1 - exp(-x) >= (1 - 1/e)*x
+exp_beats_power | x in [36, oo) | exp(x) > x^10
+exp_bernstein | x in [0, 3) | exp(x) - 1 - x <= x^2/(2*(1 - x/3))
+exp_peak | x in R | x*exp(-x) <= 1/e
+exp_margin | x in [0, 3] | exp(x) > e*x - 10^(-30)
+log_mean | x in (1, 3500) | ln(x)/(x - 1) <= 1/sqrt(x)
+log_mean_two | a, b in (0, oo); a < b | sqrt(a*b) <= (b - a)/(ln(b) - ln(a)) <= (a + b)/2
+log_tangent | x in (0, oo) | 1 - 1/x <= ln(x) <= x - 1
+log_quadratic | x in [-1/2, oo) | ln(1 + x) >= x - x^2
+log_pade | x in [0, oo) | 2*x/(2 + x) <= ln(1 + x) <= x*(6 + x)/(6 + 4*x)
+log_cubic | x in (-1, oo) | ln(1 + x) <= x - x^2/2 + x^3/3
+log_root | x in (0, oo) | ln(x) < sqrt(x)
+log_over_x | x in (0, oo) | ln(x)/x <= 1/e
+log_power | x, a in (0, oo) | ln(x) <= (x^a - 1)/a
+log_log | x in [3, oo) | ln(ln(x)) <= ln(x)/2
+log_linear | x, a in (0, oo) | ln(x) <= a*x - ln(a) - 1
+entropy_least | x in (0, oo) | x*ln(x) >= -1/e
+entropy_most | p in [0, 1] | -xlogy(p, p) - xlogy(1 - p, 1 - p) <= ln(2)
+entropy_root | p in (0, 1) | -p*ln(p) - (1 - p)*ln(1 - p) <= 2*sqrt(p*(1 - p))
+entropy_parabola | p in (0, 1) | -p*log2(p) - (1 - p)*log2(1 - p) >= 4*p*(1 - p)
+logistic_loss | x in R | log2(1 + exp(-x)) >= ind(x <= 0)
+softplus | x in R | max(x, 0) <= ln(1 + exp(x)) <= max(x, 0) + ln(2)
+bennett_to_bernstein | u in [0, oo) | (1 + u)*ln(1 + u) - u >= u^2/(2 + 2*u/3)
+chernoff_upper | d in [0, 1] | exp(d)/(1 + d)^(1 + d) <= exp(-d^2/3)
+chernoff_wide | d in [0, oo) | d - (1 + d)*ln(1 + d) <= -d^2/(2 + d)
+chernoff_lower | d in (0, 1); m in (0, oo) | (exp(-d)/(1 - d)^(1 - d))^m <= exp(-m*d^2/2)
+chi_square_mgf | t in [0, 1/4] | exp(-t)/sqrt(1 - 2*t) <= exp(2*t^2)
+sub_gamma | u in [0, oo) | 1 + u - sqrt(1 + 2*u) >= u^2/(2*(1 + u))
+pinsker | a, b in (0, 1) | kl(a, b) >= 2*(a - b)^2
+pinsker_closed | a, b in [0, 1] | kl(a, b) >= 2*(a - b)^2
+kl_refined | a, b in (0, 1); a <= b | kl(a, b) >= (b - a)^2/(2*b)
+kl_chi_square | a, b in (0, 1) | kl(a, b) <= (a - b)^2/(b*(1 - b))
+kl_shifted | p in (0, 1); t in (0, 1 - p) | kl(p + t, p) >= 2*t^2
+kl_half | t in [0, 1/4] | kl(1/2, 1/2 + t) <= 4*t^2
+hoeffding_lemma | p in [0, 1]; h in R | ln(1 - p + p*exp(h)) - p*h <= h^2/8
+hoeffding_mgf | p in [0, 1]; h in R | (1 - p)*exp(-p*h) + p*exp((1 - p)*h) <= exp(h^2/8)
+exp_convex | t in [0, 1]; x, y in R | exp(t*x + (1 - t)*y) <= t*exp(x) + (1 - t)*exp(y)
+exp_secant | x in [0, 1]; s in R | exp(s*x) <= 1 + x*(exp(s) - 1)
+cosh_gaussian | x in R | cosh(x) <= exp(x^2/2)
+compound_below | n in 1.. | (1 - 1/n)^n <= 1/e
+compound_above | n in 1.. | 2 <= (1 + 1/n)^n < e
+compound_general | n in 1..; x in [0, oo) | (1 + x/n)^n <= exp(x)
+missed_cell | n in 1..; p in [0, 1] | (1 - p)^n <= exp(-n*p)
+missed_mass | n in 1..; p in [0, 1] | p*(1 - p)^n <= 1/(e*n)
+bernoulli | x in [-1, oo); r in [1, oo) | (1 + x)^r >= 1 + r*x
+bernoulli_concave | x in (-1, oo); r in [0, 1] | (1 + x)^r <= 1 + r*x
+young | a, b in (0, oo); p in (1, oo) | a*b <= a^p/p + b^(p/(p - 1))*(p - 1)/p
+fenchel | x in R; y in (0, oo) | x*y <= exp(x) + y*ln(y) - y
+mills | t in (0, oo) | 1 - Phi(t) < exp(-t^2/2)/(t*sqrt(2*pi))
+mills_lower | t in (0, oo) | 1 - Phi(t) > t/(1 + t^2)*exp(-t^2/2)/sqrt(2*pi)
+gaussian_tail | t in [0, oo) | 1 - Phi(t) <= exp(-t^2/2)/2
+erf_linear | x in [0, oo) | erf(x) <= 2*x/sqrt(pi)
+incomplete_gamma | a, B in (1, oo); x in R; x >= B/(B - 1)*(a - 1) | uppergamma(a, x) <= B*x^(a - 1)*exp(-x)
+incomplete_gamma_small | a in (0, 1]; x in (0, oo) | uppergamma(a, x) <= x^(a - 1)*exp(-x)
+jordan | x in [0, pi/2] | 2*x/pi <= sin(x) <= x
+sin_cubic | x in [0, oo) | sin(x) >= x - x^3/6
+sin_abs | x in R | abs(sin(x)) <= abs(x)
+cos_quadratic | x in R | 1 - x^2/2 <= cos(x) <= 1 - x^2/2 + x^4/24
+cos_gaussian | x in [0, pi/2] | cos(x) <= exp(-x^2/2)
+cusa | x in (0, pi/2) | sin(x)/x < (2 + cos(x))/3
+huygens | x in (0, pi/2) | 2*sin(x) + tan(x) > 3*x
+tan_above | x in [0, pi/2) | tan(x) >= x + x^3/3
+atan_bounds | x in [0, oo) | x/(1 + x^2) <= atan(x) <= x
+shafer | x in (0, oo) | atan(x) > 3*x/(1 + 2*sqrt(1 + x^2))
+atan_tail | x in (0, oo) | pi/2 - atan(x) < 1/x
+tanh_bounds | x in [0, oo) | x - x^3/3 <= tanh(x) <= x
+sinh_ratio | x in (0, oo) | sinh(x)/x <= exp(x^2/6)
+nested_root | x in [1.5, 2]; y in [1, 33/32] | abs(sqrt(1 + x/sqrt(x + y)) - 0.144*x - 1.18) <= 71/32768
+exp_polynomial | x in [-0.010831, 0.010831] | abs(exp(x) - 1 - x - 8388676*x^2/2^24 - 11184876*x^3/2^26) <= 23/(27*2^33)
+atan_rational | x in [0, 1] | abs(atan(x) - x/(1 + 0.28*x^2)) < 0.005
+corner | x, y, z in [-5, 5] | -x + 2*y - z - 0.835634534*y*(1 + y) > -36.7126907
+mccormick | x in [-1.5, 4]; y in [-3, 3] | sin(x + y) + (x - y)^2 - 1.5*x + 2.5*y + 1 >= -1.92
+schwefel | x, y, z in [-10, 10] | (x - y^2)^2 + (y - 1)^2 + (x - z^2)^2 + (z - 1)^2 > -5.8806e-10
+lotka_volterra | a, b, c, d in [-2, 2] | a*b^2 + a*c^2 + a*d^2 - 1.1*a + 1 > -20.801
+caprasse | a, b, c, d in [-0.5, 0.5] | -a*c^3 + 4*b*c^2*d + 4*a*c*d^2 + 2*b*d^3 + 4*a*c + 4*c^2 - 10*b*d - 10*d^2 + 2 > -3.1801
+""")
+
+ALGEBRA = table("""
+sign | K in 1..; delta in (0, 1) | ln(2*K/delta) > 0
+defined | K, n in 1..; delta in (0, 1); p in [0, 1] | sqrt(2*p*ln(K/delta)/n) == sqrt(2*p*ln(K/delta)/n)
+linear | x, y, z in R; x <= y; y + 1 <= z; z <= 2*x | x >= 1
+contradictory | x, y in R; x < y; y < x | ln(x) == 7
+contradictory_curve | x in R; exp(x) < x | x == 7
+split_root | p, L in [0, oo); n in 1.. | sqrt(2*p*L/n) == sqrt(p)*sqrt(2*L/n)
+chosen_threshold | m, K in 1..; p in (0, 1]; delta in (0, 1); M in R; M == sqrt(2*p*ln(K/delta)/m) | exp(-m*M^2/(2*p)) == delta/K
+sample_size | n in 1..; t, delta in (0, 1); n >= ln(2/delta)/(2*t^2) | 2*exp(-2*n*t^2) <= delta
+conjugate | p in (0, 1]; x in [0, 1] | (p - x)/(sqrt(p) + sqrt(x)) == sqrt(p) - sqrt(x)
+root_gap | p in (0, 1]; x, L in [0, oo); n in 1..; p - x <= sqrt(2*p*L/n) | sqrt(p) - sqrt(x) <= sqrt(2*L/n)
+scaled_hypothesis | a, p, L in [0, oo); x in R; n in 1..; p - x <= sqrt(2*p*L/n) | a*(p - x) <= a*sqrt(p)*sqrt(2*L/n)
+repeated_subterm | nu, a in R; m in 1..; 0 <= nu*a/m <= 1 | exp(nu*a/m) <= 1 + nu*a/m + (nu*a/m)^2
+derived_range | m in 1..; b in (0, oo); a in [0, b]; nu in (0, m/b]; p in [0, 1] | p*exp(nu*a/m) <= p*(1 + nu*a/m + nu^2*a^2/m^2)
+negative_rate | m in 1..; a in [0, oo); nu in (-oo, 0) | exp(nu*a/m) <= 1 + nu*a/m + nu^2*a^2/(2*m^2)
+tangent_of_sum | s, t in R; m in 1.. | 1 + s/m + t/m^2 <= exp(s/m + t/m^2)
+power_of_bound | m in 1..; s in (0, oo); t in R; s <= exp(t) | s^m <= exp(m*t)
+optimal_rate | m in 1..; M, b in (0, oo) | exp(-(m*M/b)*M + (m*M/b)^2*b/(2*m)) == exp(-m*M^2/(2*b))
+capped_rate | m in 1..; M, a, b in (0, oo); M >= b/a | exp(-m/a*(M - b/(2*a))) <= exp(-m*M/(2*a))
+both_rates | m in 1..; M, a, b in (0, oo) | exp(-min(m*M/b, m/a)*M + min(m*M/b, m/a)^2*b/(2*m)) <= exp(-m*M/(2*a)*min(1, a*M/b))
+large_cell | m in 1..; L, p in (0, oo); p >= L/(4*m) | sqrt(p*L/m) <= 2*p
+small_cell | m in 1..; L in (0, oo); p in [0, 1]; p <= L/(4*m) | 2*p <= 2*L/m
+fewer_cells | I, T, n in 1..; a, L in [0, oo); I <= T | a*sqrt(I*L/n) + a*(T - I)*2*L/n <= a*sqrt(T*L/n) + a*2*T*L/n
+root_two | I, T, n in 1..; L in [0, oo); I <= T | L/n*sqrt(2)*I + (T - I)*2*L/n <= T*2*L/n
+larger_weights | a, b, z, L in [0, oo); T, n in 1..; a <= z; b <= z | (a*sqrt(2) + b)*sqrt(T*L/n) + b*2*T*L/n <= z*((sqrt(2) + 1)*sqrt(T*L/n) + 2*T*L/n)
+symbolic_power | n in 3..; a, b in (0, oo) | exp(-((b*ln(n)^(1/a))/b)^a) == 1/n
+integrand | y in [1, oo); a in [1, oo) | y^(1/a - 1) <= 1
+last_step | n in 2..; a, b, C in (0, oo); ln(n) >= max(1, 1/a) | 2*C*(e - 1)*b/(a*ln(n))*ln(n)^(1/a) <= 2*C*(e - 1)*b*ln(n)^(1/a)
+poisson_bound | n in 1..; q in [0, 1]; t in R | (1 + q*(e - 1))^n*exp(-t) <= exp(n*q*(e - 1) - t)
+log_of_product | a, b, c in (0, oo) | ln(a*b^2/sqrt(c)) == ln(a) + 2*ln(b) - ln(c)/2
+log_increases | a, b, c in (0, oo); a <= b | c*ln(1 + a) <= c*ln(1 + b)
+root_increases | K, n in 1..; d, t in (0, 1); d <= t | sqrt(ln(K/t)/n) <= sqrt(ln(2*K/d)/n)
+power_increases | a, b, r in (0, oo); a <= b | a^r <= b^r
+normal_increases | a, b, s in (0, oo); a <= b | Phi(a/s) <= Phi(b/s)
+subadditive_root | a, b in [0, oo) | sqrt(a + b) <= sqrt(a) + sqrt(b) <= sqrt(2*(a + b))
+self_bounding | x, a, b in [0, oo); x <= a*sqrt(x) + b | x <= a^2 + 2*b
+self_bounding_root | x, a, b in [0, oo); x <= a*sqrt(x) + b | sqrt(x) <= a + sqrt(b)
+squares | a, b in R | (a + b)^2 <= 2*a^2 + 2*b^2
+three_squares | a, b, c in R | a*b + b*c + c*a <= a^2 + b^2 + c^2
+am_gm | a, b in [0, oo) | sqrt(a*b) <= (a + b)/2
+am_gm_three | a, b, c in [0, oo) | (a*b*c)^(1/3) <= (a + b + c)/3
+peter_paul | a, b in R; t in (0, oo) | a*b <= t*a^2/2 + b^2/(2*t)
+best_step | a, b, t in (0, oo) | a/t + b*t >= 2*sqrt(a*b)
+cauchy_schwarz | a, b, c, x, y, z in R | (a*x + b*y + c*z)^2 <= (a^2 + b^2 + c^2)*(x^2 + y^2 + z^2)
+nesbitt | a, b, c in (0, oo) | a/(b + c) + b/(a + c) + c/(a + b) >= 3/2
+variance | p in [0, 1] | p*(1 - p) <= 1/4
+union | p, q, r in [0, 1] | 1 - (1 - p)*(1 - q)*(1 - r) <= p + q + r
+triangle | a, b, c in R | abs(a - c) <= abs(a - b) + abs(b - c)
+max_lipschitz | a, b, c, d in R | abs(max(a, b) - max(c, d)) <= max(abs(a - c), abs(b - d))
+min_harmonic | a, b in (0, oo) | min(a, b)/2 <= a*b/(a + b) <= min(a, b)
+cases | x in R | (0 if x == 0 else sin(x)/x) <= 1
+either | x, y in R; x*y == 0 | x == 0 or y == 0
+disjunction | x in R; x <= -1 or x >= 1 | x^2 >= 1
+listed | x in {-1, 1}; t in R | exp(t*x) <= exp(abs(t))
+whole_gap | m, n in 0..; m < n | m + 1 <= n
+whole_square | n in -oo.. | n^2 >= n
+whole_power | n in 0.. | 2^n >= n + 1
+whole_power_square | n in 4.. | 2^n >= n^2
+parity | m, n in 0.. | 2*m != 2*n + 1
+floor_half | n in 2.. | floor(n/2) >= n/3
+floor_large | x in [1, oo) | floor(x) >= x/2
+ceil_range | x in (0, oo) | ceil(x) in 1..
+ceil_enough | t, d in (0, 1) | exp(-t*ceil(ln(1/d)/t)) <= d
+factorial_step | n in 0.. | factorial(n + 1) == (n + 1)*factorial(n)
+pairs | n in 2.. | binomial(n, 2) == n*(n - 1)/2
+double_angle | x in R | cos(2*x) == 1 - 2*sin(x)^2
+pythagoras | x in R | cosh(x)^2 - sinh(x)^2 == 1
+integral_exp | a in [0, oo); c in (0, oo) | integral(exp(-c*y), y, a, oo) == exp(-c*a)/c
+integral_power | n in 1.. | integral(1/y^2, y, 1, n) <= 1
+integral_gaussian | s in (0, oo) | integral(exp(-y^2/(2*s^2)), y, 0, oo) == s*sqrt(pi/2)
+integral_gamma | a, x in (0, oo) | integral(y^(1/a - 1)*exp(-y), y, x, oo) == uppergamma(1/a, x)
+integral_stretched | a, b, C, m in (0, oo) | integral(C*exp(-(x/b)^a), x, m, oo) == C*b/a*integral(y^(1/a - 1)*exp(-y), y, (m/b)^a, oo)
+integral_log | x in (0, oo) | integral(ln(y), y, 0, x) == x*ln(x) - x
+integral_moment | c in (0, oo) | integral(y^2*exp(-c*y), y, 0, oo) == 2/c^3
+""")
+
+TRUE = ANALYSIS | ALGEBRA
