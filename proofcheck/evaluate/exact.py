@@ -7,33 +7,25 @@ around it remembers its value, which lifts it out of the loop.
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from proofcheck import limits
-from proofcheck.arithmetic import elementary, real
-from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.arithmetic import real
 from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate import calculus, domains, methods
 from proofcheck.evaluate.enumeration import Averaging
-from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, attempt, every, guarded, indicator, related, settled
+from proofcheck.evaluate.operations import strict_operation
+from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, guarded, settled
 from proofcheck.evaluate.symmetry import Symmetry
-from proofcheck.evaluate.values import Domain, Point, Value, entry, magnitude, whole_number
+from proofcheck.evaluate.values import Domain, Point, Value, magnitude
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Parameter, Random, Scope
 from proofcheck.probability.laws import LAWS, Law
 
-ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": elementary.divide,
-    "^": elementary.power,
-}
 CONSTANTS = {"e": real.E, "pi": real.PI, "oo": real.INFINITY}
 _REMEMBERED = 10_000
 
@@ -66,7 +58,7 @@ class Evaluator:
     def __init__(self, scope: Scope, point: Point | None = None, limit: int = limits.TERMS) -> None:
         self.scope, self.limit = scope, limit
         self.cells = {name: Cell() for name, line in scope.declared.items() if not isinstance(line, Definition)}
-        self._entries: dict[tuple[Node, tuple[str, ...]], tuple[Thunk, _Cells]] = {}
+        self._entries: dict[tuple[Node, tuple[str, ...], bool], tuple[Thunk, _Cells]] = {}
         self._definitions: dict[str, tuple[_Code, list[Cell]]] = {}
         self._memories: list[dict[object, Value]] = []
         self.symmetries: dict[object, Symmetry | None] = {}
@@ -85,10 +77,18 @@ class Evaluator:
 
     def value(self, node: Node, indices: Mapping[str, Value] | None = None) -> Value:
         """The node's value, with `indices` hiding any declared names."""
-        key = (node, tuple(indices or ()))
+        return self._run(node, indices, remember=False)
+
+    def recalled(self, node: Node, indices: Mapping[str, Value]) -> Value:
+        """The same, computed once for as long as the point, the indices and the outcomes that it reads stay."""
+        return self._run(node, indices, remember=True)
+
+    def _run(self, node: Node, indices: Mapping[str, Value] | None, remember: bool) -> Value:
+        key = (node, tuple(indices or ()), remember)
         if key not in self._entries:
             cells = {name: Cell() for name in key[1]}
-            self._entries[key] = (self._compile(node, cells).run, cells)
+            code = self._compile(node, cells)
+            self._entries[key] = (self._remembering(code) if remember else code.run, cells)
         run, bound = self._entries[key]
         for name, value in (indices or {}).items():
             bound[name].value = value
@@ -268,51 +268,9 @@ class Evaluator:
         return _Code(reduce, (reads | body.reads | (default.reads if default else frozenset())) - own)
 
 
-def strict_operation(node: Node) -> tuple[Callable[..., Value], tuple[Node, ...]]:
-    """A node that evaluates all of its operands and binds nothing, as a function and those operands."""
-    match node:
-        case n.Negate(operand):
-            return operator.neg, (operand,)
-        case n.Binary(sign, left, right):
-            return ARITHMETIC[sign], (left, right)
-        case n.Call(name, arguments):
-            return {"ind": indicator, "size": _size}.get(name) or FUNCTIONS[name].exact, arguments
-        case n.Index(base, (*first, last)):
-            return entry, (n.Index(base, tuple(first)) if first else base, last)
-        case n.Compare((relation,), sides):
-            return lambda a, b: related(a, relation, b), sides
-        case n.Compare(relations, sides):
-            return lambda *values: every(map(related, values, relations, values[1:])), sides
-        case n.Member(element, domain):
-            return lambda value, members: attempt(lambda: value in members), (element, domain)
-        case n.Not(operand):
-            return lambda truth: None if truth is None else not truth, (operand,)
-        case n.Listing(name, items):
-            return lambda *values: REDUCTIONS[name](values), items
-        case n.Range(low, high):
-            return domains.Integers.between, (low, high)
-        case n.Interval(brackets, low, high):
-            return lambda a, b: domains.Reals(a, b, brackets), (low, high)
-        case n.Product(base, (length, *rest)):
-            rows = n.Product(base, tuple(rest)) if rest else base
-            return lambda members, k: domains.Vectors(members, whole_number(k, "a dimension")), (rows, length)
-        case n.Family("subsets", arguments):
-            return domains.Subsets, arguments
-        case n.Family(name, arguments):
-            family = domains.Simplex if name == "simplex" else domains.Counts
-            return lambda *sizes: family(*(whole_number(k, f"a size of {name}") for k in sizes)), arguments
-    raise TypeError(f"not a strict operation: {type(node).__name__}")
-
-
 def _constant(value: Value) -> _Code:
     return _Code(lambda: value, frozenset())
 
 
 def _values(cells: _Cells) -> dict[str, Value]:
     return {name: cell.value for name, cell in cells.items()}
-
-
-def _size(collection: Value) -> Value:
-    if not isinstance(collection, Domain):
-        return len(collection)
-    return real.INFINITY if collection.size is None else collection.size

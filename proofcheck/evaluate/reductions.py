@@ -35,9 +35,9 @@ def some(truths: Iterable[Truth]) -> Truth:
 def guarded(decisive: bool, left: Truth, right: Thunk) -> Truth:
     """`left and right()` if `decisive` is False, `left or right()` if it is True."""
     if left is not None:
-        return left if left is decisive else right()
+        return left if left == decisive else right()
     try:
-        return decisive if right() is decisive else None
+        return decisive if right() == decisive else None
     except Undefined:
         raise Unsettled("a condition that guards an undefined term could not be settled") from None
 

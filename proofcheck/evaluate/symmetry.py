@@ -15,7 +15,7 @@ from typing import TypeAlias
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Scope
-from proofcheck.language.terms import children, free_names
+from proofcheck.language.terms import children, free_names, walk
 
 SEQUENCES = ("Sample", "Coins", "Signs")
 _VISITS = 20_000
@@ -124,7 +124,8 @@ class _Reader:
         used = self.scope.variables(node, frozenset(roles)) & drawn.keys()
         if isinstance(node, n.Name) and not used:
             return _Declared(node.name, moves=False)
-        if not any(map(drawn.get, used)) and all(_is_plain(roles[name]) for name in free_names(node) & roles.keys()):
+        local = [roles[name] for name in free_names(node) & roles.keys()]
+        if not any(map(drawn.get, used)) and all(map(_is_plain, local)) and not (local and self._binds(node)):
             return _Plain()
         match node:
             case n.Name(name):
@@ -143,6 +144,12 @@ class _Reader:
             case n.Integral():
                 raise _Asymmetric
         return self._operation(node, [self.role(child, roles, drawn) for child in children(node)])
+
+    def _binds(self, node: Node) -> bool:
+        """Whether a clause that binds a position elsewhere occurs here too. It must be fit to, wherever it occurs."""
+        reductions = {reduction for reduction, _ in self.found.binders}
+        bodies = [node, *(line.body for line in self.scope.definitions_used(node) if line.parameters)]
+        return any(part in reductions for body in bodies for part in walk(body))
 
     def _operation(self, node: Node, parts: list[_Role]) -> _Plain:
         if all(map(_is_plain, parts)):

@@ -1,0 +1,281 @@
+"""The argument of a `P` or `E` at one point, as a small graph over the random counts.
+
+All that is not random has been evaluated, so an expression that was written in any of many ways ends in a few shapes.
+A condition is a number, 0 or 1: `any` is a maximum, `not` is 1 - x, and a comparison is a step.
+
+Two rules keep the meaning. Every quantity is finite; where one would not be, the graph is `Declined`. And a vertex
+that might have no value is never simplified away: it stays, if need be with the coefficient 0.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeAlias, cast
+
+from proofcheck.arithmetic import elementary, order, real
+from proofcheck.arithmetic.real import Finite, Infinite, Number
+from proofcheck.errors import Undefined, Unsettled
+from proofcheck.evaluate.reductions import indicator
+
+SEVERAL, NOWHERE = -1, -2
+_DEPTH = 2500
+_BRANCHES = 100_000
+_MULTIPLIED_OUT = 16
+
+
+class Declined(Exception):
+    """A method does not apply after all. Nothing follows about the value."""
+
+
+class Kind(Enum):
+    """What a vertex does, and what its `detail` is."""
+
+    VARIABLE = auto()  # an integer
+    SUM = auto()
+    PRODUCT = auto()
+    MAX = auto()
+    STEP = auto()  # whether the operand passes a threshold: (threshold, ">" or ">=")
+    SELECT = auto()  # the second operand if the first is 1, and the third if it is 0; only that one is evaluated
+    APPLY = auto()  # (name, exact function)
+    FAIL = auto()  # no value: the reason
+
+
+class Vertex:
+    """`site` is that of the variables below, if they share one. A `total` vertex has a value at every outcome."""
+
+    __slots__ = ("branches", "depth", "detail", "kind", "operands", "site", "total")
+
+    def __init__(
+        self, kind: Kind, operands: Sequence[Quantity] = (), detail: Any = None, total: bool = True, site: int = NOWHERE
+    ) -> None:
+        depth, branches = 0, 1
+        for operand in operands:
+            if isinstance(operand, Term):
+                below = operand.vertex
+                if below.site not in (site, NOWHERE):
+                    site = below.site if site == NOWHERE else SEVERAL
+                total, depth, branches = total and below.total, max(depth, below.depth), branches + below.branches
+        if depth > _DEPTH:
+            raise Declined
+        self.kind, self.operands, self.detail = kind, operands, detail
+        self.site: int = site
+        self.total: bool = total
+        self.depth: int = depth + 1
+        self.branches: int = branches if kind is Kind.MAX or kind is Kind.SELECT else 1
+
+
+class Term(NamedTuple):
+    """scale * vertex + shift"""
+
+    vertex: Vertex
+    scale: Finite = 1
+    shift: Finite = 0
+
+
+Quantity: TypeAlias = Finite | Term
+
+
+def finite(x: Number | Term) -> Quantity:
+    if isinstance(x, Infinite):
+        raise Declined
+    return x
+
+
+def is_total(x: Quantity) -> bool:
+    return not isinstance(x, Term) or x.vertex.total
+
+
+def variable(site: int) -> Term:
+    return Term(Vertex(Kind.VARIABLE, site=site))
+
+
+def failure(reason: str) -> Term:
+    return Term(Vertex(Kind.FAIL, detail=reason, total=False))
+
+
+def affine(x: Quantity, scale: Finite, shift: Finite = 0) -> Quantity:
+    """scale * x + shift"""
+    if not isinstance(x, Term):
+        return cast(Finite, x * scale + shift)
+    if x.vertex.total and scale == 0:
+        return shift
+    return Term(x.vertex, cast(Finite, x.scale * scale), cast(Finite, x.shift * scale + shift))
+
+
+def add(parts: Iterable[Quantity]) -> Quantity:
+    scales: dict[Vertex, Any] = {}
+    shifts = []
+    for part in parts:
+        if isinstance(part, Term):
+            scales[part.vertex] = scales[part.vertex] + part.scale if part.vertex in scales else part.scale
+        shifts.append(part.shift if isinstance(part, Term) else part)
+    shift = cast(Finite, real.total(shifts))
+    terms = [Term(vertex, scale) for vertex, scale in scales.items() if not (vertex.total and scale == 0)]
+    if len(terms) > 1:
+        return Term(Vertex(Kind.SUM, terms), 1, shift)
+    return Term(terms[0].vertex, terms[0].scale, shift) if terms else shift
+
+
+def subtract(a: Quantity, b: Quantity) -> Quantity:
+    return add([a, affine(b, -1)])
+
+
+def multiply(a: Quantity, b: Quantity) -> Quantity:
+    if not isinstance(a, Term):
+        return affine(b, a)
+    return Term(Vertex(Kind.PRODUCT, (a, b))) if isinstance(b, Term) else affine(a, b)
+
+
+def divide(a: Quantity, b: Quantity) -> Quantity:
+    if isinstance(b, Term):
+        return multiply(a, apply("/", elementary.divide, [1, b]))
+    return affine(a, cast(Finite, elementary.divide(1, b)))
+
+
+def power(base: Quantity, exponent: Quantity) -> Quantity:
+    if not isinstance(exponent, int) or not 1 <= exponent <= _MULTIPLIED_OUT:
+        return apply("^", elementary.power, [base, exponent])
+    if exponent == 1:
+        return base
+    root = power(base, exponent // 2)
+    square = multiply(root, root)
+    return multiply(square, base) if exponent % 2 else square
+
+
+def apply(name: str, function: Callable[..., Number], operands: Sequence[Quantity], total: bool = False) -> Quantity:
+    if any(isinstance(operand, Term) for operand in operands):
+        return Term(Vertex(Kind.APPLY, operands, (name, function), total))
+    return finite(function(*operands))
+
+
+def maximum(parts: Iterable[Quantity]) -> Quantity:
+    operands: list[Quantity] = []
+    for part in parts:
+        nested = isinstance(part, Term) and part.vertex.kind is Kind.MAX and part.vertex.site == SEVERAL
+        operands += part.vertex.operands if isinstance(part, Term) and nested and part[1:] == (1, 0) else [part]
+    constants = [x for x in operands if not isinstance(x, Term)]
+    operands = [x for x in operands if isinstance(x, Term)] + ([finite(order.maximum(constants))] if constants else [])
+    return Term(Vertex(Kind.MAX, operands)) if operands[1:] else operands[0]
+
+
+def negation(truth: Quantity) -> Quantity:
+    return affine(truth, -1, 1)
+
+
+def some(truths: Iterable[Quantity]) -> Quantity:
+    kept = [truth for truth in truths if isinstance(truth, Term) or truth != 0]
+    if all(isinstance(truth, Term) for truth in kept):
+        return maximum(kept) if kept else 0
+    return add([1, *(affine(truth, 0) for truth in kept)])
+
+
+def every(truths: Iterable[Quantity]) -> Quantity:
+    return negation(some(map(negation, truths)))
+
+
+def select(test: Quantity, then: Quantity, otherwise: Quantity) -> Quantity:
+    if not isinstance(test, Term):
+        return then if test != 0 else otherwise
+    if isinstance(then, Term) or isinstance(otherwise, Term):
+        return Term(Vertex(Kind.SELECT, (test, then, otherwise)))
+    return affine(test, cast(Finite, then - otherwise), otherwise)
+
+
+def both(guard: Quantity, truth: Quantity) -> Quantity:
+    """`guard and truth`."""
+    return every([guard, truth]) if is_total(truth) else select(guard, truth, 0)
+
+
+def compare(a: Quantity, relation: str, b: Quantity) -> Quantity:
+    difference = subtract(b, a) if "<" in relation else subtract(a, b)
+    if relation not in ("==", "!="):
+        return passes(difference, 0, relation.replace("<", ">"))
+    apart = some([passes(difference, 0, ">"), negation(passes(difference, 0, ">="))])
+    return apart if relation == "!=" else negation(apart)
+
+
+def passes(x: Quantity, threshold: Finite, relation: str) -> Quantity:
+    """`x > threshold` or `x >= threshold`, moved as far towards the variables as it will go."""
+    if not isinstance(x, Term):
+        return int(order.compare(x, threshold) in order.SIGNS_THAT_SATISFY[relation])
+    vertex, direction = x.vertex, order.sign(x.scale)
+    if direction == 0:
+        return add([passes(x.shift, threshold, relation), affine(Term(vertex), 0)])
+    threshold = cast(Finite, elementary.divide(threshold - x.shift, x.scale))
+    if direction < 0:
+        return negation(passes(Term(vertex), threshold, ">=" if relation == ">" else ">"))
+    if vertex.kind is Kind.MAX and vertex.branches < _BRANCHES:
+        return some([passes(operand, threshold, relation) for operand in vertex.operands])
+    if vertex.kind is Kind.SELECT and vertex.branches < _BRANCHES:
+        test, *branches = vertex.operands
+        return select(test, *(passes(branch, threshold, relation) for branch in branches))
+    return Term(Vertex(Kind.STEP, [Term(vertex)], (threshold, relation)))
+
+
+def ordered(roots: Iterable[Quantity], stop: Callable[[Vertex], bool] = lambda _: False) -> list[Vertex]:
+    """The vertices under the roots, each after its operands. Nothing is listed under one at which to `stop`."""
+    found: dict[Vertex, None] = {}
+
+    def visit(quantities: Iterable[Quantity]) -> None:
+        for x in quantities:
+            if isinstance(x, Term) and x.vertex not in found:
+                if not stop(x.vertex):
+                    visit(x.vertex.operands)
+                found[x.vertex] = None
+
+    visit(roots)
+    return list(found)
+
+
+def rebuilt(vertex: Vertex, operands: Sequence[Quantity]) -> Quantity:
+    """The vertex with other operands of the same values."""
+    match vertex.kind:
+        case Kind.VARIABLE | Kind.FAIL:
+            return Term(vertex)
+        case Kind.SUM:
+            return add(operands)
+        case Kind.PRODUCT:
+            return multiply(*operands)
+        case Kind.MAX:
+            return maximum(operands)
+        case Kind.STEP:
+            return passes(operands[0], *vertex.detail)
+        case Kind.SELECT:
+            return select(*operands)
+    name, function = vertex.detail
+    return apply(name, function, operands, vertex.total)
+
+
+def value_at(root: Quantity, outcome: Mapping[Vertex, Finite]) -> Finite:
+    """The exact value. A step that cannot be settled is an unknown number from 0 to 1."""
+    known: dict[Vertex, Any] = dict(outcome)
+
+    def of(x: Quantity) -> Any:
+        if not isinstance(x, Term):
+            return x
+        if x.vertex not in known:
+            known[x.vertex] = at(x.vertex)
+        return known[x.vertex] * x.scale + x.shift
+
+    def at(vertex: Vertex) -> Any:
+        if vertex.kind is Kind.FAIL:
+            raise Undefined(vertex.detail)
+        if vertex.kind is Kind.SELECT:
+            if (truth := order.as_integer(of(vertex.operands[0]))) is None:
+                raise Unsettled("a condition that chooses between cases could not be settled")
+            return of(vertex.operands[1 if truth else 2])
+        values = [of(operand) for operand in vertex.operands]
+        match vertex.kind:
+            case Kind.SUM:
+                return real.total(values)
+            case Kind.PRODUCT:
+                return real.bounded(operator.mul(*values))
+            case Kind.MAX:
+                return order.maximum(values)
+            case Kind.STEP:
+                return indicator(order.holds(values[0], vertex.detail[1], vertex.detail[0]))
+        return finite(vertex.detail[1](*values))
+
+    return cast(Finite, of(root))

@@ -1,0 +1,154 @@
+"""A `graph` at many outcomes at once. The entries that arrays leave in doubt are computed exactly, one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from proofcheck.arithmetic.real import Finite, Infinite, Real
+from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate import arrays, graph
+from proofcheck.evaluate.arrays import NARROW, WIDE, Array, Bounds, Column, Fractions
+from proofcheck.evaluate.graph import Kind, Quantity, Term, Vertex
+from proofcheck.probability.sources import Spend, Values
+
+_CALL = 8  # the cost of one exact value of a function
+_REMEMBERED = 100_000
+
+
+class Program:
+    """The way to compute one quantity from the vertices that will be `given`.
+
+    With `wide`, integers too long for a machine word are kept exact, which is slow but worth it for a value to be
+    summed. For a value to be compared, floats nearly always suffice.
+    """
+
+    def __init__(self, root: Quantity, spend: Spend, wide: bool = False, given: Sequence[Vertex] = ()) -> None:
+        self.root, self.spend, self.room = root, spend, WIDE if wide else NARROW
+        known = set(given)
+        self.vertices = graph.ordered([root], stop=known.__contains__)
+        self.operations = sum(1 + len(vertex.operands) for vertex in self.vertices if vertex not in known)
+        whole = graph.ordered([root]) if given else self.vertices
+        self.exact_cost = 1 + sum(_CALL if v.kind is Kind.APPLY else len(v.operands) for v in whole) // 2
+        self._results: dict[tuple[object, ...], Finite | None] = {}
+
+    def cost(self, length: int) -> int:
+        """Of one run on arrays of this length, less the functions and doubts that it meets."""
+        return int(self.operations * (1.5 + length / 2500))
+
+    def run(self, given: Mapping[Vertex, Column]) -> Column:
+        columns = dict(given)
+        with np.errstate(all="ignore"):
+            for vertex in self.vertices:
+                if vertex not in columns:
+                    columns[vertex] = self._combine(vertex, columns)
+            return self._column(self.root, columns)
+
+    def values(
+        self, variables: Mapping[Vertex, Fractions], length: int, more: Mapping[Vertex, Column] | None = None
+    ) -> Values:
+        """The exact value at each outcome."""
+        column = self.run({**variables, **(more or {})})
+        if isinstance(column, Bounds):
+            column = Fractions(0, 1, 0, True)
+        top = np.broadcast_to(column.top, length)
+        top = top.astype(object if column.bound >= NARROW else np.int64, copy=column.doubt is not False)
+        others = {}
+        if column.doubt is not False:
+            places = np.flatnonzero(np.broadcast_to(column.doubt, length)).tolist()
+            for place, value in zip(places, self.exactly(variables, places), strict=True):
+                scaled: Any = value * column.bottom
+                if not isinstance(scaled, Real) and scaled.denominator == 1 and abs(scaled) < NARROW:
+                    top[place] = int(scaled.numerator)
+                else:
+                    top[place], others[place] = 0, value
+        return Values(top, column.bottom, others)
+
+    def exactly(self, variables: Mapping[Vertex, Fractions], places: Sequence[int]) -> Iterator[Finite]:
+        self.spend(len(places) * self.exact_cost)
+        for place in places:
+            yield graph.value_at(self.root, {vertex: _entry(x, place) for vertex, x in variables.items()})
+
+    def table(self, variables: Mapping[Vertex, Fractions], length: int) -> Column:
+        """A column that will be read many times, so that its doubts are worth settling first."""
+        column = self.run(variables)
+        column = column._make(np.broadcast_to(x, length) if isinstance(x, np.ndarray) else x for x in column)
+        if column.doubt is False or not np.any(column.doubt):
+            return column._replace(doubt=False)
+        if isinstance(column, Fractions):
+            with suppress(Undefined):
+                if not (values := self.values(variables, length)).others:
+                    return arrays.integers(values.top)._replace(bottom=values.bottom)
+        return column
+
+    def _column(self, x: Quantity, columns: Mapping[Vertex, Column]) -> Column:
+        if not isinstance(x, Term):
+            return arrays.constant(x, self.room)
+        column = columns[x.vertex]
+        if x.scale == 0:
+            column = Fractions(0, 1, 0, column.doubt)
+        elif x.scale != 1:
+            column = arrays.multiply(column, arrays.constant(x.scale, self.room), self.room)
+        return column if x.shift == 0 else arrays.add([column, arrays.constant(x.shift, self.room)], self.room)
+
+    def _combine(self, vertex: Vertex, columns: Mapping[Vertex, Column]) -> Column:
+        if vertex.kind is Kind.APPLY and vertex.detail[0] not in ("/", "sqrt"):
+            return self._function(vertex, [columns[x.vertex] for x in vertex.operands if isinstance(x, Term)])
+        operands = [self._column(x, columns) for x in vertex.operands]
+        match vertex.kind:
+            case Kind.SUM:
+                return arrays.add(operands, self.room)
+            case Kind.PRODUCT:
+                return arrays.multiply(operands[0], operands[1], self.room)
+            case Kind.MAX:
+                return arrays.maximum(operands, self.room)
+            case Kind.STEP:
+                return arrays.step(operands[0], *vertex.detail)
+            case Kind.SELECT:
+                return arrays.select(operands[0], operands[1], operands[2], self.room)
+            case Kind.APPLY:
+                return arrays.reciprocal(operands[1]) if vertex.detail[0] == "/" else arrays.sqrt(operands[0])
+        return Fractions(0, 1, 0, True)
+
+    def _function(self, vertex: Vertex, varying: list[Column]) -> Column:
+        """Any other function is computed exactly, once for each distinct value of the vertices in its arguments."""
+        exact = [column for column in varying if isinstance(column, Fractions)]
+        if len(exact) < len(varying):
+            return Fractions(0, 1, 0, True)
+        tops = np.broadcast_arrays(*(np.atleast_1d(column.top) for column in exact))
+        codes = np.unique(tops[0], return_inverse=True)[1] if tops[1:] else tops[0]
+        for top in tops[1:]:
+            codes = np.unique(codes * len(top) + np.unique(top, return_inverse=True)[1], return_inverse=True)[1]
+        _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+        rows = list(zip(*(top[firsts].tolist() for top in tops), strict=True))
+        keys = [(vertex, *(column.bottom for column in exact), *row) for row in rows]
+        if len(self._results) > _REMEMBERED:
+            self._results.clear()
+        self.spend(10 + len(keys) + _CALL * sum(key not in self._results for key in keys))
+        for key, row in zip(keys, rows, strict=True):
+            if key not in self._results:
+                found = (top if x.bottom == 1 else fmpq(top, x.bottom) for top, x in zip(row, exact, strict=True))
+                arguments = [next(found) * x.scale + x.shift if isinstance(x, Term) else x for x in vertex.operands]
+                self._results[key] = _attempt(vertex, arguments)
+        results = [self._results[key] for key in keys]
+        missing = np.array([x is None for x in results])
+        table = arrays.listing([0 if x is None else x for x in results], self.room)
+        table = arrays.taken(table._replace(doubt=missing if missing.any() else False), places)
+        return table._replace(doubt=arrays.either(table.doubt, *(column.doubt for column in exact)))
+
+
+def _attempt(vertex: Vertex, arguments: list[Any]) -> Finite | None:
+    try:
+        value = vertex.detail[1](*arguments)
+    except (Undefined, Undecided):
+        return None
+    return None if isinstance(value, Infinite) else value  # type: ignore[no-any-return]
+
+
+def _entry(x: Fractions, place: int) -> Finite:
+    top: Array = int(x.top[place])
+    return top if x.bottom == 1 else fmpq(top, x.bottom)  # type: ignore[no-any-return]
