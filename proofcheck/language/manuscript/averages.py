@@ -31,9 +31,7 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
         if name != "E" and (name != "Var" or at + 2 < len(items) or argument.sup):
             raise InputError(f"`{name}` needs brackets around its argument", place)
         found = products.factors(reading, items, at + 1)
-        node = _average(name, [product(found)], over, None).placed(place)
-        loose = len(found) > 1 and not reading.is_random(found[-1].node)
-        return [Factor(form, node, len(items), frozenset().union(*(factor.indices for factor in found)), loose)]
+        return _unbracketed(reading, name, form, over, found)
     parts = argument.parts[0].row("list")
     bar = next((k for k, part in enumerate(parts) if part.signs[:1] == ("|",) and k), len(parts))
     given = None
@@ -48,7 +46,7 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
     node = _average(name, values, over, given).placed(place)
     if name != "E":
         return [Factor(form, reading.scripted(node, argument), at + 2)]
-    if not argument.is_plain and (argument.brackets != "[]" or parts[0].kind != "name"):
+    if not argument.is_plain and (argument.brackets != "[]" or parts[0].kind == "sum"):
         inside = _average(name, [reading.scripted(values[0], argument)], over, given)
         raise ambiguous(place, reading.scripted(node, argument), inside)
     first = Factor(form, reading.scripted(node, argument), at + 2)
@@ -59,6 +57,25 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
         whole = _average(name, [n.Binary("*", values[0], rest[0].node)], over, given)
         raise ambiguous(place, joined([first, rest[0]]), whole, "put square brackets around all that is averaged")
     return [first, *rest]
+
+
+def _unbracketed(
+    reading: Reading, name: str, form: Form, over: tuple[n.Name, ...], found: list[Factor]
+) -> list[Factor]:
+    """`\\mathbb{E} X Y` reaches to the end of its term, or to the next average."""
+    fixed = [not reading.is_random(factor.node) for factor in found]
+    ends = (at for at, factor in enumerate(found) if at and factor.form.text in NAMES and all(fixed[at:]))
+    inside = found[: next(ends, len(found))]
+    node = _average(name, [product(inside)], over, None).placed(span(form.first, inside[-1].form.last))
+    for at, factor in enumerate(inside):
+        if factor.form.before and not fixed[at] and not all(fixed[:at]):
+            short = Factor(form, _average(name, [product(inside[:at])], over, None), 0)
+            raise ambiguous(span(form.first, factor.form.last), joined([short, *inside[at:]]), node)
+    indices = frozenset().union(*(factor.indices for factor in inside))
+    return [
+        Factor(form, node, inside[-1].end, indices, len(inside) > 1 and fixed[len(inside) - 1]),
+        *found[len(inside) :],
+    ]
 
 
 def _variable(reading: Reading, form: Form) -> n.Name:

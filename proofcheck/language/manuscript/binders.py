@@ -13,7 +13,7 @@ from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import ambiguous
 from proofcheck.language.manuscript.shapes import ONE, declared_domain, is_integer, length
 from proofcheck.language.nodes import Node
-from proofcheck.language.terms import children, conjunction, free_names, literal, walk
+from proofcheck.language.terms import children, conjunction, free_names, literal, relation, walk
 
 if TYPE_CHECKING:
     from proofcheck.language.manuscript.reading import Reading
@@ -52,7 +52,7 @@ class Binder:
         self._filters: list[Node] = []
         filtering, ranges = False, 0
         for part in logic.regrouped(parts, indices=True):
-            filtering = filtering or part.signs[:1] in ((":",), ("|",))
+            filtering = filtering or part.signs[:1] in ((":",), ("|",), ("if",), ("where",))
             for piece in part.row("both") if logic.is_statement(part) else part.row(""):
                 piece = replace(piece, before=())
                 ranges += piece.kind == "chain" and piece.parts[1].signs == ("==",) and not filtering
@@ -138,34 +138,34 @@ class Binder:
         return tuple(found)
 
     def _inferred(self, index: _Index, uses: list[Node], filters: list[Node]) -> Node:
-        """An index with no range of its own runs over the vectors that it is a subscript of, or as it is declared."""
-        reading, name = self._outer, n.Name(index.name)
+        """An index with no range of its own runs over the vectors that it is a subscript of, or as it is declared.
+
+        Where it has a bound, its declaration says no more than whether it is an integer, and where it starts.
+        """
+        reading, name, low, high = self._outer, n.Name(index.name), index.low, index.high
         entries = [part for use in uses for part in _entries(use, index.name)]
-        lengths = {length(self.inner, part.base, part.indices.index(name)) for part in entries}
+        ranges: set[Node] = {n.Range(ONE, length(self.inner, e.base, e.indices.index(name))) for e in entries}
         declared = declared_domain(reading, name)
-        whole = self._counting or bool(entries) or isinstance(declared, n.Range)
-        if index.low and index.high and whole:
-            return n.Range(_end(self.inner, *index.low, 1), _end(self.inner, *index.high, -1))
-        ranges = {n.Range(ONE, size) for size in lengths} | ({declared} if declared else set())
+        if (self._counting or entries or isinstance(declared, n.Range)) and low and (high or not entries):
+            return n.Range(_end(self.inner, *low, 1), _end(self.inner, *high, -1) if high else n.INFINITY)
+        if isinstance(declared, n.Range) and high and not entries:
+            return n.Range(declared.low, _end(self.inner, *high, -1))
+        if isinstance(declared, n.Interval) and (low or high) and not entries and not self._counting:
+            low, high = low or (n.Negate(n.INFINITY), True), high or (n.INFINITY, True)
+            return n.Interval("[("[low[1]] + "])"[high[1]], low[0], high[0])
+        if any(free_names(each) & {*self.names, *reading.indices} - _bases(entries) for each in ranges):
+            raise InputError("an index hides the length of this one's vector", index.form.place, "write its range")
+        ranges |= {declared} if declared and not (low or high) else set()
         if len(ranges) > 1 and not reading.undeclared:
             first, second, *_ = sorted(ranges, key=str)
             raise ambiguous(index.form.place, f"`{name} in {first}`", f"`{name} in {second}`", "write out its range")
-        if ranges and not (index.low and index.high):
-            if free_names(chosen := ranges.pop()) & (self.names | set(reading.indices)) - {index.name} and not declared:
-                raise InputError(
-                    "the length of this index's vector is hidden here", index.form.place, "write its range"
-                )
-            filters[:0] = [
-                n.Compare(("<" if bound[1] else "<=",), (bound[0], name) if bound is index.low else (name, bound[0]))
-                for bound in (index.low, index.high)
-                if bound
-            ]
-            return chosen
-        if index.low and self._counting:
-            return n.Range(_end(self.inner, *index.low, 1), n.INFINITY)
-        if isinstance(declared, n.Interval) and index.low and index.high:
-            return n.Interval("[("[index.low[1]] + "])"[index.high[1]], index.low[0], index.high[0])
-        return reading.missing(index.name, "index", index.form)
+        filters[:0] = [relation(low[0], "<" if low[1] else "<=", name)] if low else []
+        filters[:0] = [relation(name, "<" if high[1] else "<=", high[0])] if high else []
+        return ranges.pop() if ranges else reading.missing(index.name, "index", index.form)
+
+
+def _bases(entries: list[n.Index]) -> frozenset[str]:
+    return frozenset().union(*(free_names(entry.base) for entry in entries))
 
 
 def _entries(node: Node, name: str) -> list[n.Index]:

@@ -152,21 +152,23 @@ def _depth(marks: list[Mark]) -> int:
 
 
 def _differential(marks: list[Mark], start: int, d_is_declared: bool) -> int:
-    """Where `dx` stands: after the integrand, or at the end of a numerator. A declared `d` needs a space before it."""
-    depth, numerator = 0, False
+    """Where `dx` stands: after the integrand, or at the end of a numerator. A declared `d` may also be a factor."""
+    depth, numerator, found = 0, False, []
     for at in range(start, len(marks) - 1):
-        mark = marks[at]
+        mark, following = marks[at], marks[at + 2].kind if at + 2 < len(marks) else ""
         if mark.kind == "BEGIN" and not depth:
             numerator = marks[at - 1].is_a("FRACTION", "/")
         depth += (mark.kind in OPENERS) - (mark.kind in CLOSERS)
         if depth < 0 or (not depth and mark.kind in ("RELATION", "JOINT")):
             break
         numerator = numerator and depth > 0
-        is_d = mark.is_a("NAME", "d_rm") or (mark.is_a("NAME", "d") and (mark.space or not d_is_declared))
-        following = marks[at + 2].kind if at + 2 < len(marks) else ""
         placed = (depth == 1 and numerator and following == "END") or (not depth and following not in ("SUB", "SUP"))
-        if is_d and marks[at + 1].kind == "NAME" and placed:
-            if at == start and following in STARTS_OPERAND:
+        if mark.is_a("NAME", "d", "d_rm") and marks[at + 1].kind == "NAME" and placed:
+            if at == start and following in STARTS_OPERAND and not (d_is_declared and mark.text == "d"):
                 break
-            return at
-    raise InputError("this integral has no `dx` after its integrand", marks[start - 1].place, "end it with `\\,dx`")
+            found.append(at)
+    if d_is_declared and found[1:]:
+        found = [at for at in found if marks[at].space or marks[at].text == "d_rm"]
+    if not found:
+        raise InputError("this integral has no clear `dx` after its integrand", marks[start - 1].place, "write `\\,dx`")
+    return found[0]

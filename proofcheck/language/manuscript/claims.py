@@ -82,7 +82,8 @@ class _Claim:
         letters = {s.text for each in new for s in logic.subjects(each.form) if names.is_unknown(reading, s)}
         bound = [each for each in conditions if each.form.letters & letters]
         tests = [test for each in conditions if each not in bound and (test := self._test(each, level))]
-        binder = Binder(reading, [each.form for each in bound], counting=False) if bound else None
+        filters = [replace(c.form, before=(c.form.first.to("JOINT", ":"),)) for c in bound if c not in new]
+        binder = Binder(reading, [*(each.form for each in new), *filters], counting=False) if new else None
         node = conjunction((binder.inner if binder else reading).condition(each.form) for each in found)
         if binder:
             clauses = binder.clauses(node)

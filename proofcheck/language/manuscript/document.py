@@ -3,37 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from proofcheck.errors import InputError
+from proofcheck.language.manuscript.displays import Display
 from proofcheck.language.manuscript.files import INPUTS, Files
 from proofcheck.language.manuscript.macros import DEFINERS, Macros
+from proofcheck.language.manuscript.marks import MARKS
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
+from proofcheck.language.manuscript.vocabulary import DECORATIONS, FONT_SWITCHES, FRACTIONS
 
 EXPANSION_TOKENS = 100_000
 MANUSCRIPT_EXPANSION_TOKENS = 1_500_000
 
 _DISPLAY = re.compile(
-    r"(equation|align|flalign|x{0,2}alignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath|empheq)\*?"
+    r"(equation|align|flalign|x{0,2}alignat|gather|multline|(sub|IEEE)?eqnarray|displaymath|dmath|empheq)\*?"
 )
 _VERBATIM = re.compile(r"([BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt)\*?")
 _CONDITIONAL = re.compile(
     r"\\if(|x|cat|num|dim|odd|[vhm]mode|inner|void|[hv]box|eof|true|false|case|defined|csname|pdf|(pdf|xe|lua)tex|@.*)"
 )
-
-
-@dataclass
-class Display:
-    """`outer_label` is that of an enclosing `subequations`. `error` says why the tokens are incomplete."""
-
-    opening: Token
-    environment: str
-    outer_label: str | None = None
-    tokens: list[Token] = field(default_factory=list)
-    error: InputError | None = None
 
 
 class Document:
@@ -68,7 +60,7 @@ class Document:
                     display.error, ended = display.error or error, False
                     stream.pending.clear()
                 if ended:
-                    self._display = None
+                    self._display, display.end = None, stream.position
                     yield display
                     self._macros.leave()
             else:
@@ -80,11 +72,11 @@ class Document:
         """A piece of mathematics with the macros now in force written out."""
         found, self._spent_here = [], 0
         while token := stream.next():
-            if not self._expand(token, stream):
+            if not self._expand(token, stream, after=found):
                 found.append(token)
         return found
 
-    def _expand(self, token: Token, stream: Stream, name: str | None = None) -> bool:
+    def _expand(self, token: Token, stream: Stream, name: str | None = None, after: Sequence[Token] = ()) -> bool:
         macro = None if token.primitive else self._macros.get(name or token.text)
         if macro:
             made = macro.expansion(token, stream)
@@ -94,12 +86,12 @@ class Document:
                 limit = EXPANSION_TOKENS if self._spent_here > EXPANSION_TOKENS else MANUSCRIPT_EXPANSION_TOKENS
                 message = f"macros expand past the limit of {limit:,} tokens here"
                 raise InputError(message, token.place, f"is `{token.text}` defined in terms of itself?")
-            stream.push(made)
+            stream.push([token.spelt("{"), *made, token.spelt("}")] if _awaits_argument(after) else made)
         return macro is not None
 
     def _in_display(self, token: Token, stream: Stream, display: Display) -> bool:
         """Take one token. Return whether it ended the display."""
-        if self._programs(token, stream) or self._expand(token, stream):
+        if self._programs(token, stream) or self._expand(token, stream, after=display.tokens):
             return False
         if token.text in ("\\begin", "\\end"):
             name = spelling(stream.argument(token))
@@ -231,6 +223,22 @@ class Document:
         if self._files.in_package:
             return "\\fi"
         raise InputError(f"this `{opening.text}` has no `\\fi`", opening.place)
+
+
+def _awaits_argument(tokens: Sequence[Token]) -> bool:
+    """In `\\frac1\\total` the macro is one argument, however many tokens it makes."""
+    depth = arguments = 0
+    for token in islice(reversed(tokens), 2 * MARKS):
+        if token.text != " " and not depth:
+            if token.text in FRACTIONS or (
+                token.text in DECORATIONS and token.text not in FONT_SWITCHES and not arguments
+            ):
+                return True
+            if arguments or token.text == "{":
+                break
+            arguments = 1
+        depth += (token.text == "}") - (token.text == "{")
+    return False
 
 
 def _dollar_follows(stream: Stream) -> bool:

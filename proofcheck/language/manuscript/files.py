@@ -47,8 +47,8 @@ class Files:
             self.close()
         elif command.text in _PACKAGES:
             stream.optional(command)
-            for name in reversed(spelling(stream.argument(command)).split(",")):
-                path = self._folder / f"{name.strip()}.sty"
+            for package in reversed(spelling(stream.argument(command)).split(",")):
+                path = self._folder / f"{package.strip()}.sty"
                 if path not in self._packages and os.path.isfile(path):
                     self._packages.add(path)
                     self._read(self._confined(path, command), command)

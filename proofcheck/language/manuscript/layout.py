@@ -13,9 +13,10 @@ from proofcheck.language.manuscript.marks import ENDS_OPERAND, STARTS_OPERAND, M
 Unit: TypeAlias = list[Mark]
 
 _INFIX = ("RELATION", "SIGN", "TIMES", "SET", "IMPLIES", "AND", "OR")
-_REASON = re.compile(r"(by|since|because|using|from|as|via|due to)\b", re.IGNORECASE)
+_REASON = re.compile(r"(by|since|because|using|via|due to)\b", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(if|for|all|when|whenever|provided|assuming|unless|probability)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
-    r"\b(if|for|when|whenever|provided|assuming|unless|only|where|with|on|probability|large|small|even|odd|surely|"
+    r"\b(as|only|where|with|on|large|small|even|odd|surely|"
     r"eventually|asymptotically|approximately|expectation|distribution|not|mod|w\.?h\.?p|w\.p|a\.[se])\b",
     re.IGNORECASE,
 )
@@ -55,7 +56,7 @@ def _inside(unit: Unit) -> list[Mark]:
 
 
 def _is_punctuation(mark: Mark) -> bool:
-    return mark.kind in ("STOP", "GAP") or mark.is_a("JOINT", ",") or mark.is_a("AND", "word")
+    return mark.kind in ("STOP", "GAP") or mark.is_a("JOINT", ",", "and") or mark.is_a("AND", "word")
 
 
 def _has_relation(row: list[Unit]) -> bool:
@@ -74,13 +75,16 @@ def _without_remark(row: list[Unit]) -> list[Unit]:
         last = all(_is_punctuation(later[0]) for later in row[at + 1 : at + 4])
         words = unit[1] if bracketed else unit[0]
         if set_off and bracketed and last and _TAG.fullmatch("".join(mark.text for mark in unit)):
-            return row[:at]
+            solid = (earlier[-1] for earlier in reversed(row[:at]) if earlier[0].kind != "GAP")
+            if next(solid, unit[0]).kind not in _INFIX:
+                return row[:at]
         if words.kind == "PROSE" or (words.detail == "text" and set_off and (last or _REASON.match(words.text))):
             rest = [mark for later in row[at:] for mark in later]
             prose = " ".join(mark.text for mark in rest if mark.kind in ("PROSE", "JOINT") or mark.detail == "text")
             in_column = at > 1 and row[at - 1][0].text == row[at - 2][0].text == "&"
             aside = ((bracketed and last) or in_column) and not any(mark.kind == "RELATION" for mark in rest)
-            if at and (_REASON.match(words.text) or (aside and not _QUALIFIER.search(prose))):
+            harmless = _REASON.match(words.text) or (aside and not _QUALIFIER.search(prose))
+            if at and harmless and not _CONDITION.search(prose):
                 return row[:at]
     return row
 
@@ -129,6 +133,9 @@ def _join(done: list[Unit], row: list[Unit], one_formula: bool) -> None:
     if first.kind in ("RELATION", "IMPLIES") or first.is_a("SIGN", "+"):
         while done and _is_punctuation(done[-1][0]):
             done.pop()
+        if first.kind != "IMPLIES" and _ends_in_an_aside(done):
+            hint = "put the condition in a comment, or at the end of the display"
+            raise ambiguous(first.place, "more of the formula before", "more of what stands beside it", hint)
     last = done[-1][-1] if done else None
     if last is None:
         pass
@@ -150,6 +157,14 @@ def _join(done: list[Unit], row: list[Unit], one_formula: bool) -> None:
     elif first.kind not in _INFIX or first.is_a("SIGN", "-"):
         done.append([first.to("JOINT", "row")])
     done += row
+
+
+def _ends_in_an_aside(done: list[Unit]) -> bool:
+    """Whether the last row ends in a condition, or in a second formula."""
+    start = max((at + 1 for at, unit in enumerate(done) if unit[0].is_a("JOINT", "row")), default=0)
+    joints = [unit[0] for unit in done[start:] if unit[0].kind == "JOINT"]
+    opens_with_condition = bool(joints) and done[start][0] is joints[0]
+    return bool(joints) and not (opens_with_condition and joints[-1].text in (",", ":", " "))
 
 
 def _check_spaces(row: list[Unit]) -> None:

@@ -25,7 +25,7 @@ _ORDERINGS = ({"<", "<="}, {">", ">="})
 
 
 def is_statement(form: Form) -> bool:
-    if form.kind in ("list", "both", "either") or form.kind == "group" or form.brackets in ("()", "[]", "{}"):
+    if form.kind in ("list", "both", "either", "sets", "group") or form.brackets in ("()", "[]", "{}"):
         return form.is_plain and any(map(is_statement, form.parts))
     return form.kind in ("chain", "implication", "denial")
 
@@ -143,6 +143,19 @@ def compound(reading: Reading, form: Form) -> Node:
     for (left, right), part in zip(pairwise(parts), form.parts[1:], strict=True):
         steps += [implies(left, right), *([implies(right, left)] if part.signs == ("<=>",) else [])]
     return conjunction(steps)
+
+
+def events(reading: Reading, form: Form) -> Node:
+    """A union or intersection of events, each a condition in braces."""
+    if form.kind == "term":
+        binder = binders.below(reading, form.parts[0])
+        body = binder.inner.condition(form.of("term", form.parts[1:]))
+        return n.Reduce("any" if form.text == "union" else "all", body, binder.clauses(body))
+    signs = {part.signs[0] for part in form.parts[1:]}
+    if signs not in ({"cup"}, {"cap"}):
+        raise InputError("it is not clear how these events are joined", form.place, "add brackets")
+    word = "or" if signs == {"cup"} else "and"
+    return reduce(lambda left, right: n.Logic(word, left, right), map(reading.condition, form.parts))
 
 
 def implies(condition: Node, consequence: Node) -> Node:

@@ -15,6 +15,7 @@ CLOSERS = {"CLOSE", "END", "END_CASES", "END_NOTATION"}
 ENDS_OPERAND = {"NUMBER", "NAME", "BANG", "DOTS", "UNKNOWN", "PROSE", *CLOSERS}
 STARTS_OPERAND = {"NUMBER", "NAME", "OPERATOR", "FRACTION", "ROOT", "DOTS", "UNKNOWN", "PROSE", "NOT", *OPENERS}
 DEPTH = 100
+MARKS = 5_000
 SYMBOL_HINT = "give notation its meaning in a comment: `% proofcheck-symbol: LATEX = TEXT`"
 
 

@@ -11,7 +11,7 @@ from proofcheck.language import nodes as n
 from proofcheck.language.manuscript import logic, operators
 from proofcheck.language.manuscript.factors import Factor
 from proofcheck.language.manuscript.forms import Form
-from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
+from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
 from proofcheck.language.manuscript.shapes import EULER
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition
@@ -91,10 +91,15 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
         return [Factor(form, reading.scripted(entry.placed(form.place), bracket), at + 2)]
     if form.sub and not is_vector and form.sub.text != "+":
         return [_undeclared(reading, form, bracket, at)]
-    if bracket and not form.sup and _looks_like_arguments(bracket):
-        hint = f"write `\\cdot` for a product, define `{form.text}(x) := ...` for a function, or {SYMBOL_HINT}"
-        raise ambiguous(bracket.place, f"a product with `{name or form.text}`", "the argument of a function", hint)
+    if bracket and not form.sup:
+        check_is_product(form, bracket)
     return [Factor(form, reading.scripted(node, form), at + 1)]
+
+
+def check_is_product(form: Form, following: Form) -> None:
+    if operators.is_bracket(following) and _looks_like_arguments(following):
+        hint = f"write `\\cdot` for a product, or define the function: `f(x) := ...`; or {SYMBOL_HINT}"
+        raise ambiguous(span(form.first, following.last), "a product", "the argument of a function", hint)
 
 
 def _constant(reading: Reading, text: str) -> Node:

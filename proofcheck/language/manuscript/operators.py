@@ -72,7 +72,7 @@ def _bracketed(reading: Reading, name: str, form: Form, inside: Form) -> Node:
     least, most = FUNCTIONS[name].arity
     if not least <= len(arguments) <= (most or len(arguments)):
         raise InputError(f"`{name}` cannot take {len(arguments)} arguments", inside.place)
-    return enclosures.divergence(reading, *arguments, form) if name == "kl" else n.Call(name, arguments)
+    return enclosures.divergence(reading, arguments[0], arguments[1], form) if name == "kl" else n.Call(name, arguments)
 
 
 def _extreme(reading: Reading, name: str, inside: Form) -> Node:
@@ -126,7 +126,13 @@ def _running(reading: Reading, name: str, items: Sequence[Form], at: int) -> lis
     if name in ("union", "intersection"):
         raise InputError(f"a {name} over an index can only follow `\\in`", form.place, SYMBOL_HINT)
     binder = binders.below(reading, form)
-    found = products.factors(binder.inner, items, at + 1)
+    body = items[at + 1]
+    if name in ("max", "min") and body.brackets == "{}" and body.is_plain:
+        several = body.parts[0].kind == "list"
+        node = _extreme(binder.inner, name, body.parts[0]) if several else binder.inner.value(body.parts[0])
+        found = [Factor(body, node, at + 2), *products.factors(binder.inner, items, at + 2)]
+    else:
+        found = products.factors(binder.inner, items, at + 1)
     used = max([0, *(k for k, factor in enumerate(found) if free_names(factor.node) & binder.names)]) + 1
     inside, outside = found[:used], found[used:]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import dots, enclosures, names, operators
+from proofcheck.language.manuscript import dots, enclosures, logic, names, operators
 from proofcheck.language.manuscript.factors import Factor, product
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import ambiguous, span
@@ -81,6 +81,10 @@ def leading(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
         return [Factor(item, enclosures.inner_product(reading, *pair, item), at + 2)]
     if item.kind == "name":
         return names.named(reading, items, at)
+    if item.kind == "number" and item.text == "1" and item.sub and logic.is_statement(item.sub):
+        return operators.applied(reading, "ind", items, at)
+    if item.kind == "notation" and not item.sup and items[at + 1 :] and not items[at + 1].before:
+        names.check_is_product(item, items[at + 1])
     if item.kind == "operator":
         return operators.applied(reading, item.text, items, at)
     if item.kind == "group" and (len(items) > 1 or not item.is_plain):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,18 +11,16 @@ from proofcheck.language.draft import Draft
 from proofcheck.language.manuscript.brackets import paired
 from proofcheck.language.manuscript.claims import draft
 from proofcheck.language.manuscript.comments import Comments, Own
-from proofcheck.language.manuscript.document import Display, Document
+from proofcheck.language.manuscript.displays import Display, rejoined
+from proofcheck.language.manuscript.document import Document
 from proofcheck.language.manuscript.forms import parse
 from proofcheck.language.manuscript.layout import laid_out
-from proofcheck.language.manuscript.marks import Mark
+from proofcheck.language.manuscript.marks import MARKS, Mark
 from proofcheck.language.manuscript.notation import Notation
 from proofcheck.language.manuscript.reading import Reading, Undeclared
 from proofcheck.language.manuscript.scanner import Scanner
 from proofcheck.language.manuscript.statements import Statement, by_label, statements
-from proofcheck.language.manuscript.tokens import Stream, spelling
 from proofcheck.language.nodes import Name
-
-MARKS = 5_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,8 @@ def read_manuscript(path: Path, root: Path | None = None) -> Manuscript:
     for outcome in survey(path, root, unmarked=False):
         if not outcome.marked:
             unchecked.append(Unchecked(next(iter(outcome.labels), None), outcome.place))
-        for id, result in [*((each.id, each) for each in outcome.drafts), *outcome.errors.items()]:
+        results: dict[str, Draft | InputError] = {**{each.id: each for each in outcome.drafts}, **outcome.errors}
+        for id, result in results.items():
             if id in drafts or id in errors:
                 message = f"two marked displays have the id `{id}`"
                 errors[f"{id}.{len(errors) + 2}"] = InputError(message, outcome.place, "give each its own label")
@@ -83,12 +81,12 @@ def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome
     document = Document(path, root)
     comments = Comments(document.expanded)
     reported = False
-    for event in document:
+    for event in rejoined(document):
         if not isinstance(event, Display):
             comments.read(event)
             continue
         own, comments.own = comments.own, Own()
-        outcome = Outcome(event.opening.place, _labels(event), own.first is not None)
+        outcome = Outcome(event.opening.place, event.labels, own.first is not None)
         if outcome.marked or unmarked:
             reported = comments.error is not None
             _read(event, comments, own, outcome)
@@ -100,15 +98,6 @@ def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome
         assert error and error.place
         outcome = Outcome(error.place, [], marked=True)
         yield replace(outcome, errors={outcome.ids[0]: error})
-
-
-def _labels(display: Display) -> list[str]:
-    found, stream = [], Stream.of(display.tokens)
-    while token := stream.next():
-        if token.text == "\\label":
-            with suppress(InputError):
-                found.append(spelling(stream.argument(token)))
-    return list(dict.fromkeys(filter(None, found or [display.outer_label])))
 
 
 def _read(display: Display, comments: Comments, own: Own, outcome: Outcome) -> None:

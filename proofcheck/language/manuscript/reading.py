@@ -15,7 +15,7 @@ from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.notation import SLOT, Notation
 from proofcheck.language.manuscript.setting import Setting, names_in
-from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO
+from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO, indexed
 from proofcheck.language.nodes import Node
 from proofcheck.language.syntax import parse_tree
 from proofcheck.language.terms import fresh_name, substitute
@@ -89,6 +89,8 @@ class Reading:
                 node = logic.sentence(self, form.parts)
             case "implication" | "either" | "both" | "denial" | "chain":
                 node = logic.compound(self, form)
+            case "sets" if logic.is_statement(form):
+                node = logic.events(self, form)
             case "sets":
                 node = sets.domain(self, form)
             case _:
@@ -99,6 +101,8 @@ class Reading:
         """Any bracket around a condition only holds it together."""
         if form.kind in ("bracket", "group") and form.is_plain and form.brackets in ("", "()", "[]", "{}"):
             return self.condition(form.parts[0])
+        if form.kind == "term" and form.parts[0].kind == "operator" and form.text in ("union", "intersection"):
+            return logic.events(self, form).placed(form.place)
         return self.value(form)
 
     def atom(self, form: Form) -> Node:
@@ -135,7 +139,7 @@ class Reading:
             if sub.kind == "name" and sub.text == "+":
                 node = n.Call("max", (node, ZERO))
             elif self.kind(node).name == "vector":
-                node = n.Index(node.placed(form.place), tuple(map(self.value, self.subscripts(node, sub))))
+                node = indexed(node.placed(form.place), *map(self.value, self.subscripts(node, sub)))
             else:
                 raise InputError("this subscript has no meaning here", sub.place, SYMBOL_HINT)
             node.placed(form.place)
@@ -168,7 +172,9 @@ class Reading:
         builder = self.setting.builder(symbol.meaning, self.indices)
         tree = subtrees(parse_tree(symbol.meaning, "expression"))[0]
         arguments = {
-            SLOT + slot: self.value(part.parts[0]) for slot, part in zip(symbol.slots, form.parts, strict=True)
+            SLOT + slot: self.value(part.parts[0])
+            for slot, part in zip(symbol.slots, form.parts, strict=True)
+            if SLOT + slot in symbol.meaning.text
         }
         return substitute((builder.domain if as_domain else builder.value)(tree), arguments)
 
@@ -182,7 +188,7 @@ class Reading:
             tests.pop()
         last = values.pop() if len(values) > len(tests) else _NO_VALUE
         pairs = reversed(list(zip(tests, values, strict=True)))
-        return reduce(lambda otherwise, pair: n.Conditional(*pair, otherwise), pairs, last)
+        return reduce(lambda otherwise, pair: n.Conditional(pair[0], pair[1], otherwise), pairs, last)
 
 
 def _are_opposite(one: Node, other: Node) -> bool:

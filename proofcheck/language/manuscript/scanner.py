@@ -30,6 +30,7 @@ class Scanner:
         self._stream, self._is_declared, self._depth, self._font = Stream.of(tokens), is_declared, depth, font
         self._marks: list[Mark] = []
         self._space = self._tables = 0
+        self._text_column = False
         self._lefts: list[int] = []
         self._overs: dict[int, tuple[int, Mark]] = {}
 
@@ -245,6 +246,12 @@ class Scanner:
             self._marks[-1] = last.to("RELATION", _JOINED[last.text, text])
         elif last and last.kind == "BANG" and text == "==" and _set_apart(last.token, token):
             raise ambiguous(span(last, Mark(kind, text, token)), "a factorial", "`\\neq`", "write `n! =` or `\\neq`")
+        elif text == "&" and self._text_column:
+            words = []
+            while self._stream.pending and not self._stream.pending[-1].text.startswith(("\\\\", "\\end{")):
+                words.append(self._stream.pending.pop())
+            self._add(kind, text, token)
+            self._text(token, words)
         elif text in ("cup", "cap") and self._stream.peek() == "_":
             self._add("OPERATOR", "union" if text == "cup" else "intersection", token)
         else:
@@ -275,6 +282,7 @@ class Scanner:
         opens, name = token.text.startswith("\\begin"), token.text.partition("{")[2][:-1]
         self._tables += 1 if opens else -1
         if _CASES.fullmatch(name):
+            self._text_column = opens and name.endswith("*")
             self._add("CASES" if opens else "END_CASES", "", token)
         elif not _LAYOUTS.fullmatch(name):
             self._add("UNKNOWN", token.text, token)
@@ -316,7 +324,15 @@ class Scanner:
 
     def _annotation(self, token: Token) -> bool:
         text, stream = token.text, self._stream
-        if text in v.IGNORED:
+        if text == "\\tag":
+            stream.accept("*")
+            if re.match(r"(\\text\w*\{)?\W*(if|for|when|w\.?h\.?p)\b", spelling(stream.argument(token))):
+                self._add("UNKNOWN", text, token, "holds a condition; set it in the formula, or in a comment")
+        elif text in v.ENCLOSURES:
+            stream.accept("*")
+            left, right = map(token.spelt, v.ENCLOSURES[text])
+            stream.push([left, *stream.argument(token), right])
+        elif text in v.IGNORED:
             if v.IGNORED[text]:
                 stream.accept("*")
                 stream.optional(token)

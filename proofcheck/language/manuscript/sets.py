@@ -47,7 +47,8 @@ def _domain(reading: Reading, form: Form) -> Node:
         raise ambiguous(form.place, "a set with 0", "one without", "declare the variable in a comment")
     if form.sup and form.sup.text != "+":
         base = domain(reading, replace(form, sup=None))
-        if form.sup.is_letter and form.sup.text in ("c", "C") and not reading.knows(form.sup.text):
+        named = form.kind != "bracket" and key not in _NUMBER_SETS
+        if form.sup.is_letter and form.sup.text in ("c", "C") and (named or not reading.knows(form.sup.text)):
             return complement(reading, base, form)
         sizes = form.sup.parts if form.sup.kind == "term" and form.sup.parts[-1].signs == ("x",) else (form.sup,)
         return n.Product(base, tuple(reading.value(replace(size, before=())) for size in sizes))

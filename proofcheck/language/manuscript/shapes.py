@@ -30,7 +30,14 @@ def _line(reading: Reading, node: Node) -> Parameter | Random | Definition | Non
     return reading.setting.line(node.name) if isinstance(node, n.Name) and node.name not in reading.indices else None
 
 
+def indexed(vector: Node, *indices: Node) -> Node:
+    """An entry of a row of a matrix is an entry of the matrix."""
+    return n.Index(vector.base, vector.indices + indices) if isinstance(vector, n.Index) else n.Index(vector, indices)
+
+
 def length(reading: Reading, vector: Node, axis: int = 0) -> Node:
+    if isinstance(vector, n.Index):
+        return length(reading, vector.base, axis + len(vector.indices))
     match declared_domain(reading, vector) or _line(reading, vector):
         case n.Product(_, dimensions) | Random(_, "Signs", dimensions) if axis < len(dimensions):
             return dimensions[axis]
@@ -92,7 +99,7 @@ def entry(reading: Reading, vector: Node, index: Node, lengths: set[Node]) -> No
                 return n.Binary(operator, left, entry(reading, right, index, lengths)).placed(vector.place)
             return n.Binary(operator, entry(reading, left, index, lengths), right).placed(vector.place)
     lengths.add(length(reading, vector))
-    return n.Index(vector, (index,)).placed(vector.place)
+    return indexed(vector, index).placed(vector.place)
 
 
 def has_entries(reading: Reading, node: Node) -> bool:

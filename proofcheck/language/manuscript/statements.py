@@ -115,7 +115,7 @@ def _is_condition(part: Form, word: str | None, found: list[Statement], followin
         return True
     if set(signs) - {",", " ", "and", "row"}:
         raise InputError("it is not clear how this is joined to what is before it", part.place)
-    alike = _shape(found[-1].form) == "range"
+    alike = _shape(found[-1].form) == "range" and not any(side.signs == ("in",) for side in part.parts)
     if word and "row" not in signs:
         if set(following) & set(_WORDS) and shape != "range":
             return False

@@ -122,7 +122,8 @@ class Stream:
 
     def until(self, closer: str, owner: Token) -> list[Token]:
         """The tokens before the first `closer` that is outside all braces."""
-        found, depth = [], 0
+        found: list[Token] = []
+        depth = 0
         while token := self.next():
             if token.text == closer and not depth:
                 return found

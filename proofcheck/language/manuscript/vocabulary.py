@@ -58,6 +58,7 @@ SIGNS: dict[str, tuple[str, str]] = {
     **_all("NAME", "{}", "emptyset varnothing", "∅"),
     **_all("NAME", "top", "top intercal", "⊤"),
     **_all("NAME", "c", "complement"),
+    **_all("NAME", "d_rm", "dd dif"),
     **_all("NAME", "prime", "prime"),
     **_all("NAME", "star", "star"),
     **_all("OPERATOR", "sum", "sum", "∑"),
@@ -141,6 +142,8 @@ FRACTIONS = {
     **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac"), "/"),
     **dict.fromkeys(_commands("binom dbinom tbinom"), "binomial"),
 }
+# As the packages physics and commath define them.
+ENCLOSURES = {"\\abs": ("\\lvert", "\\rvert"), "\\norm": ("\\lVert", "\\rVert")}
 SIZE = re.compile(r"\\([bB]igg?)([lrm]?)|\\middle")
 THIN_SPACES = {*_commands(", ! thinspace negthinspace negmedspace negthickspace /"), *"\u200b\u200c\u200d\u2060\ufeff"}
 WIDE_SPACES = {*_commands("; : > medspace thickspace enspace enskip space"), "\\ ", "~"}
@@ -151,7 +154,7 @@ IGNORED = {
     **dict.fromkeys(_commands("notag qedhere qed allowbreak nobreak displaybreak relax xspace protect strut"), 0),
     **dict.fromkeys(_commands("mathstrut small footnotesize scriptsize normalsize large MoveEqLeft delimsize"), 0),
     **dict.fromkeys(_commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber numberthis boldmath nonscript"), 0),
-    **dict.fromkeys(_commands("tag phantom hphantom vphantom color vspace noalign footnote stepcounter"), 1),
+    **dict.fromkeys(_commands("phantom hphantom vphantom color vspace noalign footnote stepcounter"), 1),
     **dict.fromkeys(_commands("refstepcounter raisetag index"), 1),
     **dict.fromkeys(_commands("addtocounter setcounter"), 2),
 }

@@ -1,0 +1,75 @@
+"""A display as tokens. One formula is sometimes set as several displays, one straight after the other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from proofcheck.errors import InputError
+from proofcheck.language.manuscript.tokens import Stream, Token, spelling
+from proofcheck.language.manuscript.vocabulary import SIGNS, TEXTS
+
+_BLANK = re.compile(r"(?:\s|%[^\n]*\n)*+")
+_INFIX = ("RELATION", "SIGN", "TIMES")
+
+
+@dataclass
+class Display:
+    """`outer_label` is that of an enclosing `subequations`. `error` says why the tokens are incomplete."""
+
+    opening: Token
+    environment: str
+    outer_label: str | None = None
+    tokens: list[Token] = field(default_factory=list)
+    error: InputError | None = None
+    end: int = 0
+
+    @property
+    def labels(self) -> list[str]:
+        found, stream = [], Stream.of(self.tokens)
+        while token := stream.next():
+            if token.text == "\\label":
+                with suppress(InputError):
+                    found.append(spelling(stream.argument(token)))
+        return list(dict.fromkeys(filter(None, found or [self.outer_label or ""])))
+
+
+def rejoined(events: Iterable[Display | Token]) -> Iterator[Display | Token]:
+    """A display that starts with `\\le` or `+`, with no prose before it, is more of the one before."""
+    held: Display | None = None
+    for event in events:
+        if held and isinstance(event, Display) and _goes_on(held, event):
+            held.tokens += [event.opening.spelt("\\\\"), *event.tokens]
+            held.error, held.end = held.error or event.error, event.end
+            continue
+        if held:
+            yield held
+        held = event if isinstance(event, Display) else None
+        if not held:
+            yield event
+    if held:
+        yield held
+
+
+def _goes_on(first: Display, second: Display) -> bool:
+    file = first.opening.file
+    if second.opening.file is not file or not _BLANK.fullmatch(file.text, first.end, second.opening.start):
+        return False
+    start, end = _signs(second.tokens), _signs(first.tokens[-200:])[-1:]
+    if start[:1] == [("SIGN", "-")]:
+        return all(kind != "RELATION" for kind, _ in start)
+    return any(kind in _INFIX for kind, _ in start[:1] + end)
+
+
+def _signs(tokens: list[Token]) -> list[tuple[str, str]]:
+    """A rough list of what is printed."""
+    found, stream = [], Stream.of(tokens)
+    while token := stream.next():
+        if token.text in ("\\label", "\\tag", "\\hspace", "\\phantom"):
+            with suppress(InputError):
+                stream.argument(token)
+        elif token.text in SIGNS or token.text.isalnum() or token.text in TEXTS or token.text in "}^_":
+            found.append(SIGNS.get(token.text, ("NAME", "")))
+    return [sign for sign in found if sign[0] != "GAP"]
