@@ -14,12 +14,14 @@ from typing import NamedTuple, TypeAlias
 from proofcheck import limits
 from proofcheck.arithmetic import real
 from proofcheck.errors import TooLarge, Undecided, Undefined
-from proofcheck.evaluate import calculus, domains, methods
+from proofcheck.evaluate import calculus, domains, methods, stretches
+from proofcheck.evaluate.domains import Integers
 from proofcheck.evaluate.enumeration import Averaging
+from proofcheck.evaluate.graph import Declined
 from proofcheck.evaluate.operations import strict_operation
 from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, guarded, settled
 from proofcheck.evaluate.symmetry import Symmetry
-from proofcheck.evaluate.values import Domain, Point, Value, magnitude
+from proofcheck.evaluate.values import Domain, Point, Runs, Value, magnitude
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
@@ -28,6 +30,7 @@ from proofcheck.probability.laws import LAWS, Law
 
 CONSTANTS = {"e": real.E, "pi": real.PI, "oo": real.INFINITY}
 _REMEMBERED = 10_000
+_LONG = 1000
 
 
 @dataclass(eq=False, slots=True)
@@ -216,6 +219,20 @@ class Evaluator:
 
         return _Code(average, body.reads - {*drawn})
 
+    def _by_stretches(self, node: n.Reduce, cells: _Cells, domain: Domain) -> list[Value] | None:
+        """Fewer terms with the same result, if there are too many, or if they read a vector in runs."""
+        if len(node.clauses) > 1 or node.operator not in stretches.OPERATORS or not isinstance(domain, Integers):
+            return None
+        indices, (low, high) = _values(cells), (domain.low, domain.high)
+        assert low is not None and high is not None
+        read = [*indices.values(), *(self.cells[name].value for name in self.scope.variables(node, frozenset(cells)))]
+        if high - low < self.allowance and not any(isinstance(value, Runs) for value in read):
+            return None
+        try:
+            return stretches.reduced(self, node, indices, low, high, exactly=high - low < self.allowance)
+        except Declined:
+            return None
+
     def _reduce(self, node: n.Reduce, outer: _Cells) -> _Code:
         cells, own, reads = dict(outer), set[Cell](), frozenset[Cell]()
         loops: list[tuple[Thunk, Cell, Thunk | None]] = []
@@ -241,6 +258,9 @@ class Evaluator:
                 members = list(domain.samples())
                 size = len(members)
                 yield None
+            elif size > _LONG and (few := self._by_stretches(node, outer, domain)) is not None:
+                yield from few
+                return
             if size > self.allowance:
                 raise TooLarge(f"`{name}` over {magnitude(size)} values")
             self.spend(size)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
 from proofcheck import limits
 from proofcheck.arithmetic.real import Number, Real
-from proofcheck.errors import Undecided
+from proofcheck.errors import TooLarge, Undecided
 from proofcheck.evaluate.classes import Classes, classes, width
 from proofcheck.evaluate.enumeration import Averaging, by_enumeration
 from proofcheck.evaluate.graph import Declined
 from proofcheck.evaluate.meter import Meter
+from proofcheck.evaluate.occupancy import by_occupancy
 from proofcheck.evaluate.plans import Planner
 from proofcheck.evaluate.tracing import Tracer
 from proofcheck.evaluate.unknowns import Sites
+from proofcheck.evaluate.values import Runs, magnitude
 from proofcheck.language.nodes import Average, Name
 from proofcheck.probability.laws import Draws, Law, Multinomial, Sample
 from proofcheck.probability.orbits import Partitions, Tallies
@@ -22,10 +25,14 @@ from proofcheck.probability.orbits import Partitions, Tallies
 FEW_OUTCOMES = 16
 _FEW_IRRATIONAL = 300  # up to here a sum of exact terms is kept, as a ball could not settle a tie
 _WORTH_A_LOOK = 2000
+_LISTED_CELLS = 20_000
 
 
 def average(task: Averaging) -> Number:
     """The exact value. The evaluator's `methods` gains the name of the method used."""
+    for name, law in task.laws.items():
+        if isinstance(law, Draws) and isinstance(law.p, Runs) and len(law.p) > _LISTED_CELLS:
+            return _by_runs(task, name, law)
     irrational = any(isinstance(w, Real) for law in task.laws.values() if isinstance(law, Draws) for w in law.weights)
     if task.size <= (_FEW_IRRATIONAL if irrational else FEW_OUTCOMES):
         return _enumerated(task)
@@ -33,6 +40,15 @@ def average(task: Averaging) -> Number:
         if isinstance(law, Sample) and (found := classes(task, name, law)):
             return _by_tallies(task, name, law, found)
     return _cheapest(task, task, None)
+
+
+def _by_runs(task: Averaging, name: str, law: Draws) -> Number:
+    with suppress(Declined):
+        if type(law) is Multinomial and len(task.laws) == 1:
+            value = by_occupancy(task, name, law)
+            task.evaluator.methods.add("occupancy bounds" if task.node.operator == "P" else "linearity")
+            return value
+    raise TooLarge(f"{task.node.operator} over {name} has {magnitude(len(law.p))} cells")
 
 
 def _enumerated(task: Averaging) -> Number:
@@ -86,7 +102,7 @@ def traced(task: Averaging, found: Classes | None, meter: Meter) -> Planner:
         name: sites.tallied(law, found) if found and isinstance(law, Sample) else sites.unknown(law)
         for name, law in task.laws.items()
     }
-    root = Tracer(task, unknowns).trace(task.node.body, task.indices)
+    root = Tracer(task.evaluator, unknowns).trace(task.node.body, task.indices)
     return Planner(root, sites, meter, event=task.node.operator == "P")
 
 

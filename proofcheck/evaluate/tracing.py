@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from proofcheck.arithmetic import order
 from proofcheck.arithmetic.functions import FUNCTIONS
@@ -18,19 +18,21 @@ from proofcheck.arithmetic.real import Number
 from proofcheck.errors import Undefined
 from proofcheck.evaluate import graph
 from proofcheck.evaluate.domains import Integers
-from proofcheck.evaluate.enumeration import Averaging
 from proofcheck.evaluate.graph import Declined, Kind, Quantity, Term
 from proofcheck.evaluate.operations import strict_operation
 from proofcheck.evaluate.reductions import REDUCTIONS, indicator
-from proofcheck.evaluate.unknowns import Draw, Entries, Exchangeable, RandomSet
+from proofcheck.evaluate.unknowns import Draw, Entries, Exchangeable, RandomSet, Unknown
 from proofcheck.evaluate.values import Domain, Value, entry
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.terms import free_names
 
+if TYPE_CHECKING:
+    from proofcheck.evaluate.exact import Evaluator
+
 _Names: TypeAlias = Mapping[str, Value]
-_RANDOM = (Term, Entries, RandomSet, Exchangeable)
+_RANDOM = (Term, Unknown)
 _ARITHMETIC: dict[str, Callable[[Quantity, Quantity], Quantity]] = {
     "+": lambda a, b: graph.add([a, b]),
     "-": graph.subtract,
@@ -51,8 +53,8 @@ class _Item:
 
 
 class Tracer:
-    def __init__(self, task: Averaging, unknowns: _Names) -> None:
-        self.evaluator, self.scope, self.unknowns = task.evaluator, task.evaluator.scope, unknowns
+    def __init__(self, evaluator: Evaluator, unknowns: _Names) -> None:
+        self.evaluator, self.scope, self.unknowns = evaluator, evaluator.scope, unknowns
         self._exchangeable = next((x for x in unknowns.values() if isinstance(x, Exchangeable)), None)
         self._reads: dict[tuple[Node, tuple[str, ...]], tuple[bool, tuple[str, ...]]] = {}
         self._calls: dict[tuple[object, ...], tuple[Value, list[Term], list[Value]]] = {}
@@ -84,22 +86,22 @@ class Tracer:
             case n.Apply(name, arguments):
                 return self._call(name, [self.value(argument, names) for argument in arguments])
             case n.Index(base, indices_):
-                return self._entry(self.value(base, names), [self.value(index, names) for index in indices_])
+                return self.entry(self.value(base, names), [self.value(index, names) for index in indices_])
             case n.Logic(word, left, right):
                 flip = graph.negation if word == "or" else _number
                 guard = flip(self.number(left, names))
-                return flip(graph.both(guard, flip(self._under(guard, right, names))))
+                return flip(graph.both(guard, flip(self.under(guard, right, names))))
             case n.Conditional(condition, then, otherwise):
                 if not isinstance(test := self.number(condition, names), Term):
                     return self.value(then if test != 0 else otherwise, names)
-                return graph.select(test, self._under(test, then, names), self._under(test, otherwise, names))
+                return graph.select(test, self.under(test, then, names), self.under(test, otherwise, names))
             case n.Reduce():
-                return self._reduce(node, names)
+                return self.reduction(node, names)
             case n.Average() | n.Integral():
                 raise Declined
         function, operands = strict_operation(node)
         values = [_plain(self.value(operand, names)) for operand in operands]
-        return self._strict(node, values) if any(isinstance(x, _RANDOM) for x in values) else function(*values)
+        return self.strict(node, values) if any(isinstance(x, _RANDOM) for x in values) else function(*values)
 
     def _read(self, node: Node, names: _Names) -> tuple[bool, tuple[str, ...]]:
         """Whether the node reads a variable that is being drawn, and the indices that it reads."""
@@ -119,7 +121,7 @@ class Tracer:
     def _need(self, values: Sequence[Value]) -> None:
         self._needed += [x for x in values if isinstance(x, Term) and not x.vertex.total]
 
-    def _under(self, guard: Quantity, node: Node, names: _Names) -> Quantity:
+    def under(self, guard: Quantity, node: Node, names: _Names) -> Quantity:
         if not isinstance(guard, Term):
             return self.number(node, names) if guard != 0 else 0
         try:
@@ -137,7 +139,7 @@ class Tracer:
         self._needed += needed
         return value
 
-    def _entry(self, base: Value, indices: list[Value]) -> Value:
+    def entry(self, base: Value, indices: list[Value]) -> Value:
         if isinstance(base, Exchangeable):
             if not isinstance(indices[-1], Draw):
                 raise Declined
@@ -149,7 +151,7 @@ class Tracer:
             raise Declined
         return graph.apply("entry", lambda *at: _number(reduce(entry, at, base)), indices)  # type: ignore[arg-type, return-value]
 
-    def _strict(self, node: Node, values: list[Value]) -> Value:
+    def strict(self, node: Node, values: list[Value]) -> Value:
         match node, values:
             case n.Listing("vector"), _:
                 self._need(values)
@@ -182,7 +184,7 @@ class Tracer:
                 return graph.apply(name, FUNCTIONS[name].exact, numbers, FUNCTIONS[name].domain is None)
         raise Declined
 
-    def _reduce(self, node: n.Reduce, names: _Names) -> Value:
+    def reduction(self, node: n.Reduce, names: _Names) -> Value:
         if node.operator in ("sum", "count") and len(node.clauses) == 1 and not self._binds_draws(node, 0):
             domain = self.value(node.clauses[0].domain, names)
             if isinstance(domain, Integers) and domain.size:
@@ -202,7 +204,7 @@ class Tracer:
             case "max" | "min":
                 seen = graph.some(x.present for x in items)
                 if node.default:
-                    return _extreme(node.operator, items, self._under(graph.negation(seen), node.default, names))
+                    return _extreme(node.operator, items, self.under(graph.negation(seen), node.default, names))
                 return _extreme(node.operator, items, graph.failure(f"`{node.operator}` of no terms"))
         return self._collection(node.operator, items)
 
@@ -244,7 +246,7 @@ class Tracer:
     ) -> Iterator[_Item]:
         if depth == len(node.clauses):
             guarded = isinstance(so_far.present, Term) and node.operator != "set"
-            value = self._under(so_far.present, node.body, outer) if guarded else self._bare(so_far, node.body, outer)
+            value = self.under(so_far.present, node.body, outer) if guarded else self._bare(so_far, node.body, outer)
             yield _Item(value, so_far.present, so_far.times, so_far.unfiltered)
             return
         clause = node.clauses[depth]
@@ -253,7 +255,7 @@ class Tracer:
             present = graph.both(so_far.present, member.present) if isinstance(member.present, Term) else so_far.present
             unfiltered = so_far.unfiltered and member.unfiltered
             if clause.condition:
-                passed = self._under(present, clause.condition, names)
+                passed = self.under(present, clause.condition, names)
                 if not isinstance(passed, Term) and passed == 0 and graph.is_total(present):
                     continue
                 present, unfiltered = graph.both(present, passed), unfiltered and passed == 1

@@ -22,11 +22,15 @@ from proofcheck.probability.sources import Listed, Urn
 Source: TypeAlias = Urn | Listed | Hypergeometric
 
 
-class Entries(list[Value]):
+class Unknown:
+    """A random value that is not a number."""
+
+
+class Entries(list[Value], Unknown):
     """A vector with random entries."""
 
 
-class RandomSet:
+class RandomSet(Unknown):
     """A set of integers, each with the condition on which it is a member."""
 
     def __init__(self, candidates: Sequence[tuple[Value, Quantity]]) -> None:
@@ -52,7 +56,7 @@ class Draw:
 
 
 @dataclass(frozen=True, eq=False)
-class Exchangeable:
+class Exchangeable(Unknown):
     """A sequence of draws, or a matrix of them, that is read only through its tallies."""
 
     rows: Mapping[Binder, Node | None]
