@@ -128,6 +128,7 @@ RULES: dict[str, tuple[Callable[..., list[Sequent]], tuple[Callable[[Json], Any]
     "rewrite": (rules.rewrite, (_pairs(_term),)),
     "generalise": (rules.generalise, (_pairs(_term), _term, _each(_term))),
     "enclose": (rules.enclose, (_position,)),
+    "bernstein": (rules.coefficients, ()),
     "monotone": (rules.monotone, (_atom, _end, _strictly)),
     "concave": (rules.concave, (_atom, _term, _term)),
     "integrate": (rules.integrate, (_position, _atom, _term)),

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from proofcheck.arithmetic.intervals import LINE
 from proofcheck.errors import Undefined
-from proofcheck.kernel.real import algebra, calculus, taylor
+from proofcheck.kernel.real import algebra, bernstein, calculus, taylor
 from proofcheck.kernel.real.context import ANY, NONNEGATIVE, NULL, POSITIVE, PRIMITIVES, Context, Signs
 from proofcheck.kernel.real.goal import Goal
 from proofcheck.kernel.real.reading import Reading, Value, Values, formula
@@ -201,6 +201,12 @@ def enclose(goal: Sequent, order: int) -> list[Sequent]:
     """Taylor's theorem gives the sign on the whole box of the variables."""
     _demand(1 <= order <= taylor.HIGHEST_ORDER, "the order is out of range")
     _demand(taylor.enclosure(goal.context, goal.sign.term, order).signs <= goal.sign.signs, "the enclosure is too wide")
+    return []
+
+
+def coefficients(goal: Sequent) -> list[Sequent]:
+    """The Bernstein coefficients of a polynomial give its sign on the whole box of its atoms."""
+    _demand(bernstein.signs(goal.context, goal.sign.term) <= goal.sign.signs, "a coefficient has the wrong sign")
     return []
 
 

@@ -18,7 +18,7 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from proofcheck.arithmetic.real import Rational
+from proofcheck.arithmetic.real import Rational, height
 from proofcheck.errors import TooLarge
 
 MOST_TERMS = 2000
@@ -66,7 +66,7 @@ class Term:
 
     def __init__(self, terms: Mapping[Monomial, fmpq]) -> None:
         self.terms = {part: c for part, c in sorted(terms.items()) if c}
-        if len(self.terms) > MOST_TERMS or any(c.height_bits() > MOST_BITS for c in self.terms.values()):
+        if len(terms) > MOST_TERMS or max(map(fmpq.height_bits, terms.values()), default=0) > MOST_BITS:
             raise TooLarge("a term is too long")
 
     @cached_property
@@ -107,7 +107,7 @@ class Term:
         return Term(found)
 
     def scaled(self, factor: Rational) -> Term:
-        return Term({part: c * factor for part, c in self.terms.items()})
+        return self if factor == 1 else Term({part: c * factor for part, c in self.terms.items()})
 
     @property
     def rational(self) -> fmpq | None:
@@ -134,7 +134,11 @@ class Term:
 
 
 def spelt(x: Rational) -> str:
-    return str(x) if isinstance(x, int) else str(x.p) if x.q == 1 else f"{x.p}/{x.q}"
+    """As `str`, which is slow on FLINT's numbers and refuses long ones of Python's."""
+    if isinstance(x, int) or x.height_bits() > 1000:
+        return str(x)
+    top, bottom = int(x.p), int(x.q)
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
 def tidy(x: Rational) -> Rational:
@@ -164,7 +168,7 @@ def _atom(text: str, function: str, name: str, arguments: tuple[Term, ...]) -> A
 def monomial(powers: Powers) -> Monomial:
     """The product as it stands, with no group multiplied out."""
     powers = {base: tidy(k) for base, k in sorted(powers.items()) if k}
-    if any(fmpq(k).height_bits() > 256 for k in powers.values()):
+    if max(map(height, powers.values()), default=0) > 256:
         raise TooLarge("an exponent is too long")
     made = Monomial("*".join([f"{base}^{spelt(k)}" for base, k in powers.items()]))
     made.powers = powers

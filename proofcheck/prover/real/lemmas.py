@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, count
+from itertools import accumulate, combinations, count, pairwise
 
 import numpy as np
 from flint import fmpq
 
 from proofcheck.kernel.real import algebra
-from proofcheck.kernel.real.context import NONNEGATIVE, NULL, POSITIVE, Context
+from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE, Context
 from proofcheck.kernel.real.rules import Sequent
 from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, number, variable
-from proofcheck.prover.real import linear, shapes
+from proofcheck.prover.real import boxes, linear, shapes
+from proofcheck.prover.real.samples import to_float
 from proofcheck.prover.real.search import FAILURES, Draft, Steps, Stuck
 
 _HALF = fmpq(1, 2)
@@ -93,7 +94,7 @@ def with_lemmas(draft: Draft) -> Steps:
         draft.then("law", "exp", 0, [power])
     if draft.context is before:
         raise Stuck
-    return draft.close("evident") if draft.context.signs(draft.term) <= draft.signs else linear.products(draft)
+    return draft.close("evident") if draft.context.signs(draft.term) <= draft.signs else linear.products(draft, 2)
 
 
 def _comparisons(draft: Draft, terms: list[Term]) -> Iterator[Term]:
@@ -158,9 +159,15 @@ def generalise(draft: Draft) -> Steps:
             with suppress(*FAILURES):
                 for root in shapes.roots(wider, argument - u.term, x)[:1]:
                     general = algebra.substitute(wider, term, {x: root})
-                    if (rank := _rank(general)) < _rank(term):
+                    if (rank := _rank(general)) < _rank(term) and _seems_regular(draft, general, u, argument):
                         found.append((rank, partial(_instance, u, argument, general, {x: root}, wider)))
     return draft.first(attempt for _, attempt in sorted(found, key=lambda entry: entry[0])[:3])
+
+
+def _seems_regular(draft: Draft, general: Term, u: Atom, argument: Term) -> bool:
+    """Whether no denominator of the general term seems to pass through 0."""
+    conditions = [algebra.substitute(draft.context, term, {u: argument}) for term, _ in algebra.conditions(general)]
+    return all(len(draft.samples.signs(condition)) == 1 for condition in conditions)
 
 
 def _logarithms(term: Term) -> list[Term]:
@@ -190,11 +197,37 @@ def _instance(u: Atom, argument: Term, general: Term, back: dict[Atom, Term], wi
 
     values = draft.samples.estimate(argument)[0]
     if len(values) and not holds():
-        below = [number(c) for c in _ROUND_BOUNDS if c.p / c.q <= np.nanmin(values) + 1e-9][-1:]
-        above = [number(c) for c in _ROUND_BOUNDS if c.p / c.q >= np.nanmax(values) - 1e-9][:1]
+        below = [number(c) for c in _ROUND_BOUNDS if to_float(c) <= np.nanmin(values) + 1e-9][-1:]
+        above = [number(c) for c in _ROUND_BOUNDS if to_float(c) >= np.nanmax(values) - 1e-9][:1]
         for gap in [argument - end for end in below] + [end - argument for end in above]:
             draft.tries(gap, NONNEGATIVE, draft.depth)
     return draft.close("generalise", {u: argument}, general, kept())
+
+
+def differences(draft: Draft) -> Steps:
+    """Put the variables of a polynomial that is 0 on the diagonal in order, and take their gaps as new variables."""
+    term, unknowns = draft.term, shapes.variables(draft.term)
+    if any(each.function for each in term.parts) or not 2 <= len(unknowns) <= 4:
+        raise Stuck
+    if algebra.substitute(draft.context, term, dict.fromkeys(unknowns, unknowns[0].term)):
+        raise Stuck
+
+    def ordered(goal: Sequent, pairs: list[tuple[Atom, Atom]]) -> Steps:
+        inner, context = draft.at(goal), goal.context
+        if context.absurd or not draft.search.samples(context, term).count:
+            return inner.finish()
+        for x, y in pairs:
+            if context.signs(x.term - y.term) >= NONZERO:
+                return inner.close("cases", x.term - y.term, NONNEGATIVE, by=partial(ordered, pairs=pairs))
+        rising = sorted(unknowns, key=lambda x: sum(1 in context.signs(x.term - y.term) for y in unknowns))
+        gaps = {y: y.term - x.term for x, y in pairwise(rising)}
+        sums = dict(zip(rising, accumulate(x.term for x in rising), strict=True))
+        general = algebra.substitute(Context(), term, sums)
+        return inner.close(
+            "generalise", gaps, general, [x.term for x in rising], by=lambda goal: boxes.coefficients(draft.at(goal))
+        )
+
+    return ordered(draft.goal, list(combinations(unknowns, 2)))
 
 
 def contradiction(draft: Draft) -> Steps:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import combinations, islice
 
 from flint import fmpq
 
+from proofcheck.kernel.real.algebra import as_atom
 from proofcheck.kernel.real.context import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Context
 from proofcheck.kernel.real.rules import Sequent
-from proofcheck.kernel.real.terms import ONE, Monomial, Term, expanded, lowest_powers, monomial, number, product
+from proofcheck.kernel.real.terms import ONE, Atom, Monomial, Term, expanded, lowest_powers, monomial, number, product
 from proofcheck.prover.real import shapes, simplex
 from proofcheck.prover.real.search import Draft, Steps, Stuck
 
@@ -37,6 +39,7 @@ class _Columns:
 
     def __init__(self, draft: Draft) -> None:
         self.context, self.spend = draft.context, draft.search.spend
+        self.squares = [square for square in draft.search.squares if square.parts <= draft.term.parts]
         self.found: dict[Term, tuple[tuple[Term, ...], bool]] = {ONE: ((ONE,), True)}
 
     def add(self, factors: tuple[Term, ...], strict: bool) -> Term:
@@ -94,12 +97,30 @@ def combination(draft: Draft) -> Steps:
     return _refutation(draft, fill)
 
 
-def products(draft: Draft) -> Steps:
-    """As `combination`, with the facts multiplied by monomials and by each other, and with squares."""
-    return _refutation(draft, _fill_products)
+def products(draft: Draft, stages: int) -> Steps:
+    """As `combination`, with the facts multiplied by monomials and by each other, and with squares.
+
+    The first stage multiplies facts so as to meet the monomials of the target, and each later one those met so far.
+    """
+    return _refutation(draft, partial(_fill_products, stages=stages))
 
 
-def _fill_products(columns: _Columns, keys: list[Term]) -> Iterator[None]:
+def multiples(draft: Draft) -> Steps:
+    """The first stage of `products`, if some fact has an atom in common with the target."""
+    keys = [key for key in draft.context.bounds if not key.parts.isdisjoint(draft.term.parts)]
+    if not is_algebraic(draft) or not (draft.search.squares or any(as_atom(key).function for key in keys)):
+        raise Stuck
+    return products(draft, 1)
+
+
+def is_algebraic(draft: Draft) -> bool:
+    """Whether each transcendental function in the target is one that the facts speak of."""
+    spoken = frozenset[Atom]().union(*(key.parts for key in draft.context.bounds))
+    unknown = [base for base in shapes.bases(draft.term) if base.function not in ("", "group") and base not in spoken]
+    return not any(shapes.variables(base.term) for base in unknown)
+
+
+def _fill_products(columns: _Columns, keys: list[Term], stages: int) -> Iterator[None]:
     context = columns.context
     known = [(fact, strict) for fact, strict in shapes.facts(context, keys) if _is_short(fact)]
     facts: list[tuple[tuple[Term, ...], bool]] = []
@@ -110,12 +131,13 @@ def _fill_products(columns: _Columns, keys: list[Term]) -> Iterator[None]:
         below = monomial({base: -k for base, k in lowest_powers(fact).items() if k < 0 and base.function == "group"})
         if below and context.signs(below.term) == POSITIVE:
             facts.append(((fact, below.term), strict))
+    facts += [((square, square), False) for square in columns.squares]
     values = [columns.add(*fact) for fact in facts]
     wanted = [part for value in values[:2] for part in value.terms] if values else []
     done: set[Monomial] = set()
     for square in islice(_squares(list(dict.fromkeys(wanted))), 60):
         columns.add((square, square), False)
-    for stage in range(3):
+    for stage in range(stages):
         for goal in wanted:
             if goal not in done and len(columns.found) < _MOST_COLUMNS * (stage + 1) // 3:
                 done.add(goal)
@@ -126,7 +148,8 @@ def _fill_products(columns: _Columns, keys: list[Term]) -> Iterator[None]:
                 if len(a) * len(b) <= 40:
                     columns.add((a, b), first and second)
         wanted = columns.parts()
-        yield
+        if stage == stages - 1:
+            yield
 
 
 def _is_short(fact: Term) -> bool:

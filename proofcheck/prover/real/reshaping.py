@@ -90,14 +90,17 @@ def factorise(draft: Draft) -> Steps:
             seen[changing[0]] = POSITIVE if c > 0 else NEGATIVE
         else:
             return three_ways(draft, min(changing, key=lambda part: len(part.text)))
-    for part in sorted(seen, key=lambda part: len(part.text)):
-        allowed = NULL if not strict and factors[part] > 0 else frozenset()
-        if part in odd:
-            side = seen[part] if len(seen[part]) == 1 else draft.context.signs(part) - NULL
-            draft.have(part, side | allowed)
-        elif strict:
-            draft.have(part, NONZERO)
-    return draft.close("add", [[whole]])
+
+    def by_factors() -> Steps:
+        for part in sorted(seen, key=lambda part: len(part.text)):
+            if part in odd:
+                side = seen[part] if len(seen[part]) == 1 else draft.context.signs(part) - NULL
+                draft.have(part, side if strict or factors[part] < 0 else side | NULL)
+            elif strict:
+                draft.have(part, NONZERO)
+        return draft.close("add", [[whole]])
+
+    return commit(by_factors) if draft.depth < 3 and draft.signs != NONZERO else by_factors()
 
 
 def three_ways(draft: Draft, term: Term, by: Callable[[Draft], Steps] = Draft.finish) -> Steps:
@@ -149,9 +152,11 @@ def branches(draft: Draft, *, in_facts: bool = False) -> Steps:
     raise Stuck
 
 
-def logarithms(draft: Draft) -> Steps:
+def logarithms(draft: Draft, most: int) -> Steps:
     """Compare the logarithms of two sides, one of which is a product with an exponential in it."""
     term = draft.term
+    if len(term) > most or shapes.atoms([term], "erfc", "uppergamma"):
+        raise Stuck
     for sign in (1, -1):
         side = shapes.select(term, lambda part, c, sign=sign: c * sign > 0 and "exp(" in part)
         rest = term - side

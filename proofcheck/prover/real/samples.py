@@ -21,6 +21,7 @@ Estimate: TypeAlias = tuple[Array, Array]
 COUNT = 240
 _ROUNDING = 2e-15
 _REDRAWS = 4
+_END_EVERY = 29
 
 
 def to_float(x: int | fmpq | None, infinite: float = np.inf) -> float:
@@ -41,6 +42,10 @@ class Samples:
         """Those of -1 and 1 that the term clearly takes."""
         found = self.sign(term)
         return frozenset(sign for sign in (-1, 1) if (found == sign).any())
+
+    def touches_zero(self, term: Term) -> bool:
+        """Only a short rational term is trusted to be 0 when its float is."""
+        return len(term) <= 3 and not any(each.function for each in term.parts) and not self.estimate(term)[0].all()
 
     def sign(self, term: Term) -> Array:
         """At each point, 0 where it is not clear."""
@@ -65,7 +70,7 @@ class Samples:
                 if base.function != "exp":
                     each, doubt = self._atom(base)
                     value = value * (each if k == 1 else each ** to_float(k))
-                    share = share + abs(to_float(k)) * doubt / np.abs(each)
+                    share = share + abs(to_float(k)) * (doubt / np.abs(each) if base.arguments else _ROUNDING)
             if power := shapes.exponent(part) if "exp(" in part else None:
                 each, doubt = self.estimate(power)
                 value, share = value * np.exp(each), share + np.expm1(doubt)
@@ -75,7 +80,7 @@ class Samples:
     def _atom(self, base: Atom) -> Estimate:
         if not base.function or base == PI:
             value = np.pi if base == PI else self.points[base]
-            return value, np.abs(value) * _ROUNDING + 1e-300
+            return value, 0
         if base.function == "group":
             return self.estimate(base.base)
         if base not in self._known:
@@ -115,10 +120,16 @@ def sample(context: Context, unknowns: list[Atom], keys: list[Term], spend: Call
         for attempt in range(_REDRAWS if curved else 1):
             spend(8)
             values = _draw(low, high, position * _REDRAWS + attempt, whole=x in context.integers)
+            for end, is_open, chosen in ((bound.low, bound.low_open, 0), (bound.high, bound.high_open, 1)):
+                if end is not None and not is_open:
+                    values[2 * position + chosen :: _END_EVERY] = to_float(end)
             points[x] = np.where(met, points.get(x, 0), values)
             met = Samples(points, COUNT, spend).meets(context, own)
         good &= met & (points[x] >= low) & (points[x] <= high + 1e-15 * np.abs(high))
-    return Samples(points, COUNT, spend).where(good)
+    everywhere = Samples(points, COUNT, spend)
+    for term in context.nonzero:
+        good &= everywhere.sign(term) != 0 if points.keys() >= set(shapes.variables(term)) else True
+    return everywhere.where(good)
 
 
 def _term(x: Atom) -> Term:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from proofcheck.errors import Undecided, Undefined
+from proofcheck.kernel.real import algebra
 from proofcheck.kernel.real.check import RULES
 from proofcheck.kernel.real.context import NEGATIVE, NONPOSITIVE, POSITIVE, RELATIONS, Context, Signs, Unclear
 from proofcheck.kernel.real.rules import Sequent
@@ -55,11 +56,13 @@ class Tactic(NamedTuple):
 
 
 class Search:
-    """A unit of work is about ten microseconds. `trouble` collects points near which a goal failed."""
+    """A unit of work is about ten microseconds. `trouble` collects points near which a goal failed, and
+    `squares` holds the sums that the author squared, which the normal form has multiplied out."""
 
     def __init__(self, tactics: Callable[[Sequent], Sequence[Tactic]], work: float) -> None:
         self.tactics, self.spent, self.limit = tactics, 0.0, work
         self.trouble: list[Mapping[Atom, fmpq]] = []
+        self.squares: list[Term] = []
         self._active: list[object] = []
         self._outcomes: dict[object, Steps | int] = {}
         self._samples: dict[object, Samples] = {}
@@ -111,7 +114,20 @@ class Search:
         if possible <= signs:
             return True
         samples = self.samples(context, term)
-        return not samples.count or (bool(possible & signs) and samples.signs(term) <= signs)
+        if not samples.count:
+            return True
+        return (
+            bool(possible & signs) and samples.signs(term) <= signs and (0 in signs or not samples.touches_zero(term))
+        )
+
+    def seems_defined(self, context: Context, term: Term) -> bool:
+        """Whether the term seems to be defined, with no denominator that changes sign."""
+        for condition, signs in algebra.conditions(term):
+            if not context.signs(condition) <= signs:
+                seen = self.samples(context, condition).signs(condition)
+                if len(seen) > 1 or not self.seems(context, condition, signs):
+                    return False
+        return True
 
     def prove(self, goal: Sequent, depth: int) -> Steps:
         """A proof of a sign, or `Stuck`."""

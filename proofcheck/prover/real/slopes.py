@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from proofcheck.kernel.real import algebra, calculus, rules
+from proofcheck.kernel.real import algebra, calculus
 from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from proofcheck.kernel.real.reading import Value
 from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, vanishes
@@ -117,6 +117,8 @@ def _moves(
         sides = -end if isinstance(end, int) else samples.sign(x.term - end)
         if (rates * sides < 0).any() or not (isinstance(end, int) or sides.any()):
             continue
+        if isinstance(end, Term) and not draft.search.seems_defined(context, end):
+            continue
         side = -end if isinstance(end, int) else 1 if (sides > 0).any() else -1
         draft.search.spend(20 + len(scaled.text) / 2)
         with suppress(*FAILURES):
@@ -131,8 +133,6 @@ def _bounded(draft: Draft, x: Atom, end: Value) -> Steps:
     """The segment keeps only bounds that are linear in x, so first make the sign of x one of those."""
     if isinstance(end, int) and len(draft.context.signs(x.term)) == 3 and len(seen := draft.samples.signs(x.term)) == 1:
         draft.tries(x.term, seen, min(draft.depth, 1), 0.1)
-    if isinstance(end, int) and not draft.search.seems(rules.segment(draft.context, x, end, -end), ONE, POSITIVE):
-        raise Stuck
     return from_end(draft, x, end)
 
 

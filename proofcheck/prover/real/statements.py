@@ -7,11 +7,11 @@ from contextlib import suppress
 from proofcheck.errors import Undefined
 from proofcheck.kernel.real import rules
 from proofcheck.kernel.real.context import ANY, Signs, Unclear
-from proofcheck.kernel.real.reading import Unintegrated
+from proofcheck.kernel.real.reading import Reading, Unintegrated
 from proofcheck.kernel.real.rules import Sequent
 from proofcheck.kernel.real.terms import Term
-from proofcheck.language.nodes import Node
-from proofcheck.language.terms import free_names, walk
+from proofcheck.language.nodes import Binary, Node
+from proofcheck.language.terms import free_names, literal, walk
 from proofcheck.prover.real.antiderivatives import antiderivative
 from proofcheck.prover.real.search import FAILURES, Draft, Search, Steps, Stuck
 
@@ -96,6 +96,7 @@ class Statements:
         return any(draft.tries(need.term, signs, depth, 0.05) for signs in ways)
 
     def _lemma(self, draft: Draft, term: Term, signs: Signs) -> None:
+        self._note_squares(draft)
         try:
             if draft.context.signs(term) & signs:
                 draft.have(term, signs, self._deepening)
@@ -104,6 +105,15 @@ class Statements:
         finally:
             if not draft.context.signs(term) <= signs:
                 self.failures.append(draft.goal.asking(term, signs))
+
+    def _note_squares(self, draft: Draft) -> None:
+        for node in walk(_statement(draft)):
+            if isinstance(node, Binary) and node.operator == "^" and node.right == literal(2):
+                self._spend(node)
+                with suppress(*FAILURES):
+                    base = Reading(draft.context, draft.goal.values).finite(node.left)
+                    if len(base) > 1 and base not in self.search.squares:
+                        self.search.squares.append(base)
 
     def _deepening(self, goal: Sequent) -> Steps:
         for depth in range(1, _DEEPEST):

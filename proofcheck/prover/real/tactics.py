@@ -13,7 +13,7 @@ from proofcheck.prover.real.univariate import univariate
 _START = [Tactic(reshaping.identity, deep=False), Tactic(reshaping.eliminate)]
 _PLAUSIBLE = Tactic(reshaping.plausible)
 _LINEAR = [Tactic(linear.combination, deep=False), Tactic(lemmas.piecewise_linear, deep=False)]
-_PRODUCTS = Tactic(linear.products, least=1, share=0.3, deep=False)
+_PRODUCTS = [Tactic(partial(linear.products, stages=k), least=k, share=0.3, deep=False) for k in (1, 2, 3)]
 _LAST = [
     Tactic(partial(reshaping.branches, in_facts=True), least=1),
     Tactic(lemmas.with_lemmas, least=2, cost=1, share=0.5),
@@ -29,28 +29,33 @@ _EQUATION = [
     Tactic(reshaping.both_ways),
 ]
 _NONZERO = [*_START, Tactic(reshaping.factorise), Tactic(reshaping.one_way, share=0.7), Tactic(reshaping.never_zero)]
-_FALSEHOOD = [*_START, _PLAUSIBLE, *_LINEAR, _PRODUCTS, *_LAST]
+_FALSEHOOD = [*_START, _PLAUSIBLE, *_LINEAR, *_PRODUCTS, *_LAST]
 _INEQUALITY = [
     Tactic(linear.one_fact, deep=False),
     *_START,
     _PLAUSIBLE,
     *_LINEAR,
     Tactic(reshaping.branches),
+    Tactic(boxes.coefficients, deep=False),
+    Tactic(partial(reshaping.logarithms, most=2), share=0.6),
+    Tactic(linear.multiples, share=0.3, deep=False),
+    Tactic(boxes.with_margin, least=1, cost=1, share=0.7, deep=False),
     Tactic(reshaping.factorise),
-    Tactic(univariate, share=0.8, deep=False),
-    Tactic(reshaping.logarithms, least=1, share=0.6),
+    Tactic(univariate, share=0.7, deep=False),
     Tactic(lemmas.signs_of_atoms, least=1, share=0.7),
     Tactic(reshaping.collect, least=1, share=0.5),
     Tactic(reshaping.complete_square, least=1, share=0.5),
-    _PRODUCTS,
     Tactic(lemmas.recurrences, least=1, share=0.5),
     Tactic(lemmas.generalise, least=1, cost=1, share=0.5),
     Tactic(lemmas.rounding, least=1, share=0.5),
+    Tactic(partial(reshaping.logarithms, most=40), least=1, share=0.5),
     Tactic(reshaping.radicals, least=1, share=0.4),
-    Tactic(reshaping.exponentials, least=1, cost=1, share=0.3),
+    Tactic(lemmas.differences, least=1, share=0.5, deep=False),
     Tactic(slopes.monotone, least=1, cost=1, share=0.6),
     Tactic(slopes.concave, least=1, cost=1, share=0.4),
-    Tactic(boxes.bisect, least=2, cost=2, share=0.7, deep=False),
+    Tactic(reshaping.exponentials, least=1, cost=1, share=0.3),
+    *_PRODUCTS,
+    Tactic(boxes.bisect, least=3, cost=3, share=0.6, deep=False),
     *_LAST,
 ]
 

@@ -14,7 +14,7 @@ import numpy as np
 from flint import fmpq
 
 from proofcheck.kernel.real import algebra, calculus
-from proofcheck.kernel.real.context import NONNEGATIVE, NONPOSITIVE, POSITIVE, Context
+from proofcheck.kernel.real.context import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Context
 from proofcheck.kernel.real.reading import Value
 from proofcheck.kernel.real.terms import ONE, PI, ZERO, Atom, Term, number, vanishes
 from proofcheck.prover.real import boxes, shapes, slopes
@@ -105,7 +105,7 @@ def _contact(draft: Draft, x: Atom, points: Array, view: Samples, ends: tuple[Va
         guesses += _near(draft, x, points[i], points[i + 2])
     for guess in dict.fromkeys(guesses):
         with suppress(*FAILURES):
-            inside = guess not in ends and len(draft.context.signs(x.term - guess)) == 3
+            inside = guess not in ends and draft.context.signs(x.term - guess) >= NONZERO
             if inside and not shapes.variables(guess) and vanishes(_value(draft, x, guess)):
                 return guess
     return None
