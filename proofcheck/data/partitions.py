@@ -14,15 +14,14 @@ from flint import fmpq, fmpz
 from numpy.typing import NDArray
 
 from proofcheck import limits
+from proofcheck.data.nearest import nearest_centres
 from proofcheck.data.numbers import plain
-from proofcheck.data.tables import BLOCK_ENTRIES, ROUNDING, Array, Floats, Progress, Span, Table, silently
+from proofcheck.data.tables import ROUNDING, Array, Floats, Progress, Span, Table, silently
 from proofcheck.errors import InputError, Place
 
 Cells: TypeAlias = NDArray[np.int64]
 
 _WEIGHT_BITS = 20
-_SCORES = 1 << 24
-_SINGLE_ROUNDING = 2.0**-23
 
 
 class Partition(Protocol):
@@ -141,45 +140,7 @@ class Clusters:
         return len(self.centres)
 
     def cells(self, table: Table, progress: Progress = silently) -> Cells:
-        """The nearest centre c to x has the least |c|^2/2 - x.c, which one single-precision product gives for all."""
-        centres = np.empty(self.centres.shape, np.float32)
-        for rows in Table(self.centres, "").slices(silently, ""):
-            centres[rows] = self.span.positions(self.centres[rows]) - 0.5
-        halves = np.einsum("ij,ij->i", centres, centres) / 2
-        blur = self.span.blur(table.values.dtype) + self.span.blur(self.centres.dtype)
-        slack = np.float32(2 * self._error(blur, _SINGLE_ROUNDING / 2))
-        nearest = np.empty(table.rows, np.int64)
-        width = max(table.columns, self.size * BLOCK_ENTRIES // _SCORES)
-        for rows in table.slices(progress, "placing", width):
-            block = table.values[rows]
-            scores = (0.5 - self.span.positions(block)).astype(np.float32) @ centres.T
-            scores += halves
-            close = scores <= scores.min(axis=1, keepdims=True) + slack
-            found = close.argmax(axis=1)
-            for k in np.flatnonzero(np.count_nonzero(close, axis=1) > 1):
-                found[k] = self._nearest(block[k], np.flatnonzero(close[k]), blur)
-            nearest[rows] = found
-        return nearest
-
-    def _error(self, blur: float, unit: float) -> float:
-        """Bounds the error of a sum of d products, each at most 1, of coordinates that are known to within `blur`."""
-        dimensions = int(self.centres.shape[1])
-        rounding = (dimensions + 8) * unit
-        return dimensions * (4 * blur + rounding if rounding < 0.25 else 1)
-
-    def _nearest(self, point: Array, candidates: NDArray[np.intp], blur: float) -> int:
-        """Among a few centres: in double precision, and exactly among those that it cannot tell apart."""
-        distances = np.square(self.span.positions(self.centres[candidates]) - self.span.positions(point)).sum(axis=1)
-        candidates = candidates[distances <= distances.min() + 2 * self._error(blur, ROUNDING)]
-        firsts = {self.centres[k].tobytes(): int(k) for k in candidates[::-1]}
-        if len(firsts) == 1:
-            return int(candidates[0])
-        here = list(map(self.span.position, point))
-
-        def distance(k: int) -> fmpq:
-            return sum(((self.span.position(c) - x) ** 2 for c, x in zip(self.centres[k], here, strict=True)), fmpq(0))
-
-        return min(sorted(firsts.values()), key=distance)
+        return nearest_centres(table, self.centres, self.span, progress)
 
 
 @dataclass(frozen=True)

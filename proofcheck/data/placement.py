@@ -109,7 +109,7 @@ def _centres(centres: Table, sample: Table, span: Span) -> Table:
     if centres.columns != sample.columns:
         message = f"it has {centres.columns:,} columns, and {sample.name} has {sample.columns:,}"
         raise InputError(message, Place(centres.name))
-    if np.array_equal(centres.values, sample.values) and centres.name == sample.name:
+    if np.array_equal(centres.values, sample.values):
         hint = "the partition must not depend on the sample; leave out --unlabelled to split the rows at random"
         raise InputError("the unlabelled points are the sample itself", Place(centres.name), hint)
     span.check(centres, _RANGE_HINT)

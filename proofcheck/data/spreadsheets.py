@@ -23,6 +23,7 @@ from proofcheck.errors import InputError, Place
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,4})?", re.ASCII)
 _PLAIN = re.compile(r"[\d. +-]*", re.ASCII)
 _PAIR = re.compile(r"[-+]?\d+(,\d+([eE][-+]?\d+)?)?", re.ASCII)
+_DECIMAL = re.compile(r"(?<![\w.])\d+[.,]\d+(?![\w.])")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}", re.ASCII)
 _WORD = re.compile(r"[^\W\d_]{2}|^\W*[^\W\d_]")
 _MISSING = re.compile(r"#?n/?a|[-+]?(nan|inf|infinity)|null|none|missing|#[a-z/0]+[!?]|true|false", re.IGNORECASE)
@@ -43,7 +44,7 @@ def read_spreadsheet(content: bytes, name: str, span: Span | None) -> Table:
         return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace", newline="")
 
     def read(separator: str) -> Table:
-        return _Sheet(name, separator).table(_rows(lines(), separator, name))
+        return _Sheet(name, separator).table(lines())
 
     if stated := re.fullmatch(r'"?sep=(.)"?[,;\r\n]*', next(lines(), ""), re.IGNORECASE):
         return read(stated[1])
@@ -88,18 +89,6 @@ def _in_half(pattern: str, lines: list[str]) -> bool:
     return 2 * sum(bool(re.search(pattern, line)) for line in lines) >= len(lines)
 
 
-def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[_Row]:
-    """The rows that are not empty."""
-    spaced = (line.strip() for line in lines) if separator == " " else lines
-    reader = csv.reader(spaced, delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield _Row(reader.line_num, cells)
-    except csv.Error as error:
-        raise InputError(f"this is not CSV: {error}", Place(name, reader.line_num)) from None
-
-
 def _spelling(cell: str) -> str | None:
     """The cell as a decimal, with its point or comma, if it is a number."""
     text = cell.strip().replace("−", "-")
@@ -133,10 +122,14 @@ class _Sheet:
         self.name, self.separator = name, separator
         self.marks: dict[str, int] = {}  # the first line with a decimal point, and with a decimal comma
         self.grouped: tuple[_Row, int] | None = None  # a cell like 1,234, while every comma may separate thousands
+        self.blanks: list[_Row] = []  # the rows that are a lone "", as a single column saves a missing value
 
-    def table(self, rows: Iterator[_Row]) -> Table:
+    def table(self, text: Iterator[str]) -> Table:
+        rows = self._rows(text)
         first = list(itertools.islice(rows, _SNIFFED))
         start = self._start(first)
+        if 2 <= start < len(first) and len(first[start].cells) == 1 and _DECIMAL.search(first[start - 1].cells[0]):
+            start -= 1  # under the heading of a single column, `about 0.1` is a faulty value and not a second heading
         body = first[start:]
         if not body:
             raise InputError("there are no rows of numbers", Place(self.name))
@@ -148,11 +141,27 @@ class _Sheet:
                     raise self._fault(row, k, f"`{row.cells[k].strip()}` is outside the columns of the other rows")
             values.extend(self._numbers(row, margin, right))
             lines.append(row.line)
+        for row in self.blanks:
+            if right == 1 and row.line > (first[start - 1].line if start else 0):
+                self._number(row, 0)
         if self.grouped:
             row, k = self.grouped
             hint = "save the file with no thousands separators, or with semicolons between the cells"
             raise self._fault(row, k, f"the comma in `{row.cells[k]}` may mark decimals or thousands", hint)
         return Table(np.frombuffer(values).reshape(len(lines), -1), self.name, lines, margin)
+
+    def _rows(self, text: Iterator[str]) -> Iterator[_Row]:
+        """The rows that are not empty."""
+        spaced = self.separator == " "
+        reader = csv.reader(map(str.strip, text) if spaced else text, delimiter=self.separator, skipinitialspace=spaced)
+        try:
+            for cells in reader:
+                if "".join(cells).strip():
+                    yield _Row(reader.line_num, cells)
+                elif cells == [""]:
+                    self.blanks.append(_Row(reader.line_num, cells))
+        except csv.Error as error:
+            raise InputError(f"this is not CSV: {error}", Place(self.name, reader.line_num)) from None
 
     @staticmethod
     def _columns(header: list[str], body: list[_Row]) -> tuple[int, int, int]:
@@ -204,7 +213,7 @@ class _Sheet:
         if not cell:
             raise self._fault(row, column, "the value is missing", "fill it in, or drop the row")
         if (text := _spelling(cell)) is None:
-            hint = "below the header, every cell must be a plain number"
+            hint = "below the header every cell must be a plain number, so remove any column of text"
             raise self._fault(row, column, f"`{cell[:40]}` is not a number", hint)
         if "," in text and not _THOUSANDS.fullmatch(text):
             self.grouped = None
