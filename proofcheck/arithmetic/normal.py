@@ -81,14 +81,20 @@ class _Normalizer:
             case "divide":
                 above = self._one_term(forms[0]) if len(forms[1]) > 1 else forms[0]
                 return self._times(above, self._power(forms[1], Fraction(-1)))
+            case "power" | "ln" if len(forms[0]) > 1 and (factors := self._as_written(node.arguments[0])) is not None:
+                if node.operation is LN:
+                    return self._ln(factors)
+                if (exponent := as_constant(forms[1])) is None:
+                    return self._exp(self._times(forms[1], self._ln(factors)))
+                return self._term(fmpq(1), {atom: r * _fraction(exponent) for atom, r in factors.items()})
             case "power" if (exponent := as_constant(forms[1])) is not None:
                 return self._power(forms[0], _fraction(exponent))
             case "power":
-                return self._exp(self._times(forms[1], self._ln(forms[0])))
+                return self._exp(self._times(forms[1], self._ln(self._factored(forms[0]))))
             case "exp":
                 return self._exp(forms[0])
             case "ln":
-                return self._ln(forms[0])
+                return self._ln(self._factored(forms[0]))
         if node.operation.rewrite and (simpler := node.operation.rewrite(*node.arguments)) is not None:
             return self.form(simpler)
         return self._opaque((node.operation, *map(_key, forms)), node)
@@ -162,6 +168,24 @@ class _Normalizer:
                 exponents[atom] = exponents.get(atom, Fraction(0)) + side * count
         return exponents
 
+    def _as_written(self, x: Finite) -> dict[_Atom, Fraction] | None:
+        """Like `_factored`, but a product or power of positive sums keeps its factors, which its form has lost."""
+        self._spend(1)
+        if not (x.ball if isinstance(x, Real) else x) > 0:
+            return None
+        if not isinstance(x, Real) or len(self.form(x)) == 1:
+            return self._factored(self.form(x))
+        name, last = x.operation.name, x.arguments[-1] if x.arguments else 0
+        weights = {"multiply": [1, 1], "divide": [1, -1], "power": [as_constant(self.form(last))]}.get(name, [None])
+        found = [] if None in weights else [self._as_written(part) for part in x.arguments[: len(weights)]]
+        if not found or None in found:
+            return self._factored(self.form(x))
+        exponents: dict[_Atom, Fraction] = {}
+        for factors, weight in zip(found, weights, strict=True):
+            for atom, r in (factors or {}).items():
+                exponents[atom] = exponents.get(atom, Fraction(0)) + r * _fraction(fmpq(weight))
+        return {atom: r for atom, r in exponents.items() if r}
+
     def _power(self, base: Form, exponent: Fraction) -> Form:
         if not base and exponent > 0:
             return {}
@@ -183,9 +207,9 @@ class _Normalizer:
             exponents[atom] = exponents.get(atom, Fraction(0)) + sign * _fraction(c)
         return self._term(fmpq(1), exponents)
 
-    def _ln(self, form: Form) -> Form:
+    def _ln(self, factors: dict[_Atom, Fraction]) -> Form:
         logs = []
-        for atom, r in self._factored(form).items():
+        for atom, r in factors.items():
             if atom.log is None:
                 atom.log = self._opaque(("ln", atom), Real(LN, atom.value))
                 [sign] = atom.log.values()

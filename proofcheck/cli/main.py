@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from proofcheck.cli import bound, browse, check, evaluate, tighten
+from proofcheck.cli import bound, browse, check, evaluate, init, report, tighten
 from proofcheck.cli.console import complain, show
 from proofcheck.errors import InputError
 
@@ -22,6 +22,8 @@ app.command("latex")(browse.latex)
 app.command("list")(browse.list_claims)
 app.command("show")(browse.show_claim)
 app.command("tighten")(tighten.tighten)
+app.command("report")(report.report)
+app.command("init")(init.init)
 app.add_typer(bound.app, name="bound")
 
 

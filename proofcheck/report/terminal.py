@@ -98,11 +98,19 @@ def _refutation(result: Result) -> Iterator[Text]:
         )
     if judgement.links:
         yield _field("links", _link_verdicts(judgement))
+    for position, link in enumerate(judgement.links):
+        if link.witness and position != witness.link:
+            yield _field(f"link {position + 1}", f"{to_text(links(statement)[position])}\n{_failure(link.witness)}")
     yield from [_field("erratum", entry.erratum)] * bool(entry.erratum)
     command = phrases.eval_command(entry, witness)
     yield _field("reproduce", command if len(command) < 2000 else "the witness is long: `--json` gives it whole")
     if judgement.verdict is Verdict.REFUTED and isinstance(statement, n.Compare) and witness.at:
         yield _field("constants", phrases.tighten_command(entry))
+
+
+def _failure(seen: Observation) -> str:
+    values = seen.cause or " against ".join(phrases.brief(side.decimal) for side in seen.sides)
+    return f"at {phrases.point_phrase(seen.at)}: {values}" if seen.at else values
 
 
 def _link_verdicts(judgement: Judgement) -> str:

@@ -1,0 +1,166 @@
+import codecs
+import json
+import shlex
+
+import pytest
+
+COIN = '''[coin]
+title = "A coin [bold]tail[/bold]"
+given = """
+n in 1..
+q in (0, 1)
+t in (0, oo)
+S ~ Binomial(n, q)
+bound := exp(-3*n*t^2)
+"""
+claim = "P(S/n - q >= t) <= bound"
+'''
+FILES = {"coin.toml": COIN}
+
+
+def test_a_refutation_gives_the_command_that_reproduces_it(cli):
+    report = cli("check", "coin.toml", files=FILES)
+    assert report.code == 1
+    assert all(word in report.out for word in ("witness", "left", "right", "margin", "[bold]tail", "tighten"))
+    command = next(line for line in report.out.splitlines() if "reproduce" in line)
+    assert cli(*shlex.split(command)[2:], "--json").results[0]["true"] is False
+
+
+@pytest.mark.parametrize(
+    ("claim", "extra", "code"),
+    [("1 < 2", "", 0), ("2 < 1", "", 1), ("1/0 < 1", "", 1), ("2 < 1", "erratum = 'x'", 0), ("1 < 2", "erratum = 'x'", 1),
+     ("1 < 2", "given = '1 > 2'", 3), ("1 <", "", 2)],
+)  # fmt: skip
+def test_exit_codes(cli, claim, extra, code):
+    assert cli("check", "f.toml", files={"f.toml": f"[c]\nclaim = '{claim}'\n{extra}"}).code == code
+
+
+def test_results_do_not_depend_on_the_number_of_jobs(cli):
+    files = {"f.toml": COIN + COIN.replace("[coin]", "[other]").replace("-3*", "-4*")}
+    one, two = (cli("check", "f.toml", "--json", "--jobs", jobs, files=files).out for jobs in (1, 2))
+    assert one == two
+
+
+def test_at_adds_hypotheses_and_lifts_an_erratum(cli):
+    files = {"f.toml": "[c]\ngiven = 'n in 1..'\nclaim = 'n < 5'\nerratum = 'fails at 5'"}
+    run = cli("check", "f.toml", "--at", "n=1..4", "--json", files=files)
+    assert (run.code, run.results[0]["verdict"], run.results[0]["restricted_to"]) == (0, "proved", {"n": "1..4"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("check coin.toml --at n=0", "outside its range"),
+        ("check coin.toml --at n=0..3", "outside its range"),
+        ("check coin.toml --at 'q=ln(2)'", "rational"),
+        ("check coin.toml --at m=1", "not a parameter"),
+        ("check coin.toml --at n", "NAME=VALUE"),
+        ("check coin.toml --effort 0", "effort"),
+        ("check coin.toml::coins", "did you mean `coin`"),
+        ("check missing.toml", "cannot read"),
+        ("check robustness.lemma", "no claim has the id"),
+        ("check --given 'x in R'", "needs a --claim"),
+        ("check coin.toml --certificate nowhere/c.json", "folder does not exist"),
+        ("eval coin.toml --at n=3", "--at q=... --at t=..."),
+        ("eval coin.toml --part bond", "did you mean `bound`"),
+        ("latex", "name a claim"),
+    ],
+)
+def test_bad_usage(cli, arguments, words):
+    run = cli(*shlex.split(arguments), files=FILES)
+    assert (run.code, run.out) == (2, "")
+    assert words in run.err
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (COIN.replace("n*t^2", "n t^2"), "f.toml:8: unexpected `t`\n    bound := exp(-3*n t^2)\n" + " " * 22 + "^\n"),
+        (COIN.replace("<= bound", "<= bund"), "f.toml:10: `bund` is not declared"),
+        (COIN.replace("title", "tittle"), "f.toml:2: unknown key `tittle`"),
+        (COIN.replace('"P(S/n - q >= t) <= bound"', "“1 < 2”"), "curly quotes"),
+        ("[c]\ngiven = [\n 'x in R',\n 'y in',\n]\nclaim = 'x < y'", "f.toml:4:"),
+        ("[c]\nclaim = 3", "must be a string"),
+        ("[c]\nclaim = '1 < 2'\ntry = [{x = 0.5}]", "not exact"),
+        ("claim = '1 < 2'", "not inside a table"),
+        ("[s]\ngiven = 'x in R'", "no claims"),
+        ("", "no claims"),
+        ("a = " + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_bad_files(cli, text, words):
+    run = cli("check", "f.toml", files={"f.toml": text})
+    assert run.code == 2
+    assert words in run.err
+
+
+def test_one_bad_claim_does_not_cost_the_others(cli):
+    run = cli("check", "f.toml", "--json", files={"f.toml": "[bad]\nclaim = '1 <'\n[good]\nclaim = '1 < 2'"})
+    assert (run.code, [result["id"] for result in run.results]) == (2, ["good"])
+    assert json.loads(run.out)["errors"][0]["line"] == "2"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        codecs.BOM_UTF8 + COIN.replace("\n", "\r\n").encode(),
+        COIN.encode("utf-16"),
+        COIN.encode("utf-16-be"),
+        COIN.replace(" ", "\u00a0").encode(),
+        COIN.replace(" ", "\t").encode(),
+        b"# caf\xe9\n" + COIN.replace(">=", "≥").replace("<=", "≤").replace("*", "·").replace("^2", "²").encode(),
+    ],
+    ids=["bom-crlf", "utf-16", "utf-16-be", "no-break", "tabs", "latin-1-and-unicode"],
+)
+def test_files_as_people_save_them(cli, saved):
+    clean, other = (cli("list", "f.toml", "--json", files={"f.toml": data}).results[0] for data in (COIN, saved))
+    assert (other["given"], other["statement"]) == (clean["given"], clean["statement"])
+
+
+def test_a_python_file_is_a_target_even_if_it_is_called_lemmas(cli):
+    module = (
+        "from proofcheck import Claim\nprint('noise')\nClaim('s', given='k in 1..3')\n"
+        "Claim('a', setting='s', claim='k <= 3', uses=['robustness.eq12'])\n"
+    )
+    run = cli("check", "lemmas.py", "--json", files={"lemmas.py": module})
+    assert [(result["id"], result["verdict"]) for result in run.results] == [("a", "proved")]
+    assert (
+        "bad.py:1: importing the file raised ZeroDivisionError" in cli("check", "bad.py", files={"bad.py": "1/0"}).err
+    )
+
+
+def test_an_id_is_matched_by_whole_parts(cli):
+    ids = [result["id"] for result in cli("list", "robustness.lemma1", "--json").results]
+    assert ids[0] == "robustness.lemma1"
+    assert all(name.startswith("robustness.lemma1.") for name in ids[1:])
+
+
+def test_eval_gives_fractions_and_digits(cli):
+    [result] = cli(
+        "eval", "coin.toml", "--at=n=2", "--at=q=1/2", "--at=t=1/2", "--digits=5", "--json", files=FILES
+    ).results
+    assert result["sides"] == [{"exact": "1/4", "decimal": "0.25"}, {"exact": None, "decimal": "0.22313"}]
+    assert result["true"] is False
+
+
+def test_a_part_needs_only_its_own_names(cli):
+    [result] = cli("eval", "coin.toml", "--part=bound", "--at=n=1", "--at=t=sqrt(ln(2))", "--json", files=FILES).results
+    assert result["sides"][0]["exact"] == "1/8"
+
+
+def test_tables(cli):
+    point = ("coin.toml", "--at=n=1..2", "--at=q=1/2", "--at=t=1/2", "--digits=3")
+    assert cli("eval", *point, "--format=csv", files=FILES).out.splitlines() == [
+        "n,left,right,ratio,holds,left exact,right exact",
+        "1,0.5,0.472,1.0585000,false,1/2,",
+        "2,0.25,0.223,1.1204223,false,1/4,",
+    ]
+    assert r"$2$ & $0.25$ & $0.223$" in cli("eval", *point, "--format=latex").out
+
+
+def test_show_draws_the_proof(cli):
+    text = "[a]\nclaim = '1 < 2'\n[b]\nstep_of = 'a'\nclaim = '2 < 1'"
+    out = cli("show", "f.toml::a", files={"f.toml": text}).out
+    assert "stands, but its proof rests on a false step: b" in out
+    assert "└─ b refuted" in out
