@@ -1,0 +1,215 @@
+"""What a written report says about each claim, in no particular format.
+
+Text that a user wrote is only ever a plain `str` or `Code`, which every format escapes. `Math` comes from our printer.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from proofcheck.audit.entries import Entry
+from proofcheck.audit.results import Result
+from proofcheck.kernel.results import Judgement, Observation, Side, Verdict
+from proofcheck.language import nodes as n
+from proofcheck.language.latex import line_latex, lines_used
+from proofcheck.language.problem import Definition, Hypothesis, Parameter, Problem
+from proofcheck.language.reader import Reader
+from proofcheck.language.symbols import name_latex
+from proofcheck.language.terms import conjuncts
+from proofcheck.language.text import Level
+from proofcheck.language.typeset import RELATIONS, Typesetter
+from proofcheck.report import phrases
+
+MEANINGS = {
+    Verdict.PROVED: "true on its whole domain, by a checked proof or by exhaustion",
+    Verdict.REFUTED: "false at a point that meets every hypothesis",
+    Verdict.UNDEFINED: "without a value at a point that meets every hypothesis",
+    Verdict.UNREFUTED: "searched, with nothing found; this is not a proof",
+    Verdict.VACUOUS: "no point that was tested could have failed",
+    Verdict.UNDECIDED: "no point could be evaluated",
+}
+_WIDE = 170
+_SHORT_VALUE = 120
+_LONG_COMMAND = 600
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+Phrase: TypeAlias = Sequence[str | Math | Code | Entry]  # an Entry is a reference to that claim
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a displayed statement. A link of a chain has its own verdict."""
+
+    latex: str
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    entry: Entry
+    verdict: Verdict | None
+    given: Phrase
+    definitions: list[Math]
+    rows: list[Row]
+    facts: list[tuple[str, Phrase]]
+
+
+class Outline:
+    """Results in reading order: each claim is followed by its steps and its `needs`."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = {result.entry: result for result in results}
+        below = {part for entry in self.results for part in self.parts(entry)}
+        self.tops = [entry for entry in self.results if entry not in below]
+        self.entries = [entry for top in self.tops for entry in self.family(top)]
+        counts = Counter(map(self.verdict, self.entries))
+        self.counts = {verdict: counts[verdict] for verdict in MEANINGS if counts[verdict]}
+        self.false = [entry for entry in self.entries if self.verdict(entry).is_false]
+        standing = [entry for entry in self.entries if self.verdict(entry) in (Verdict.PROVED, Verdict.UNREFUTED)]
+        self.shaken = [entry for entry in standing if self.results[entry].rests_on]
+
+    def verdict(self, entry: Entry) -> Verdict:
+        return self.results[entry].judgement.verdict
+
+    def parts(self, entry: Entry) -> list[Entry]:
+        return [part for part in (*entry.steps, *entry.needs) if part in self.results]
+
+    def family(self, top: Entry) -> list[Entry]:
+        found, stack = [], [top]
+        while stack:
+            found.append(entry := stack.pop())
+            stack += reversed(self.parts(entry))
+        return found
+
+    @property
+    def totals(self) -> str:
+        counts = ", ".join(f"{count} {verdict.value}" for verdict, count in self.counts.items())
+        return f"{len(self.entries)} claim{'s' * (len(self.entries) != 1)}: {counts}."
+
+    def section(self, entry: Entry) -> Section:
+        found = section(entry, self.results[entry])
+        repairs = [other for other in self.entries if other.repairs == entry.id]
+        leaning = [other for other in self.tops if entry in self.results[other].rests_on]
+        found.facts.extend(
+            (label, listed(these)) for label, these in (("Repaired by", repairs), ("Affects", leaning)) if these
+        )
+        return found
+
+
+def section(entry: Entry, result: Result | None = None) -> Section:
+    problem, judgement = entry.problem, result.judgement if result else None
+    ranges = [line for line in problem.lines if isinstance(line, Parameter | Hypothesis)]
+    roots = [problem.statement, *(line.domain if isinstance(line, Parameter) else line.condition for line in ranges)]
+    used = {line.name for root in roots for line in lines_used(problem.scope, root)}
+    lines = [line for line in problem.lines if isinstance(line, Parameter | Hypothesis) or line.name in used]
+    facts = list(_findings(result)) if result else []
+    prose = {"Erratum": entry.erratum, "Note": entry.note, "Repairs": entry.repairs}
+    facts += [(label, [text]) for label, text in prose.items() if text]
+    if cited := dict.fromkeys(citation.cited for citation in entry.citations):
+        facts.append(("Uses", listed(cited)))
+    return Section(
+        entry,
+        judgement.verdict if judgement else None,
+        listed(Math(line_latex(line)) for line in lines if not isinstance(line, Definition)),
+        [Math(line_latex(line)) for line in lines if isinstance(line, Definition)],
+        _rows(problem, judgement.links if judgement else ()),
+        facts,
+    )
+
+
+def listed(items: Iterable[str | Math | Code | Entry]) -> Phrase:
+    return [part for item in items for part in (", ", item)][1:]
+
+
+def display(rows: Sequence[Row]) -> str:
+    """The rows as the body of one display."""
+    if len(rows) == 1:
+        return rows[0].latex
+    lines = [f"& {row.latex}" + (rf" && \text{{({row.verdict.value})}}" if row.verdict else "") for row in rows]
+    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+
+
+def _rows(problem: Problem, links: Sequence[Judgement]) -> list[Row]:
+    statement = problem.statement
+    setter = Typesetter.of(statement)
+    whole = setter.text(statement)
+    if isinstance(statement, n.Compare) and (statement.operators[1:] or len(whole) > _WIDE):
+        first, *rest = setter.sides(statement)
+        verdicts = [link.verdict for link in links] if len(links) == len(rest) else [None] * len(rest)
+        linked = zip(statement.operators, rest, verdicts, strict=True)
+        return [Row(first), *(Row(rf"\quad {RELATIONS[sign]} {side}", verdict) for sign, side, verdict in linked)]
+    if len(whole) <= _WIDE or len(parts := conjuncts(statement)) == 1:
+        return [Row(whole)]
+    return [Row(r"\text{and } " * bool(k) + setter.text(part, Level.NOT)) for k, part in enumerate(parts)]
+
+
+def _findings(result: Result) -> Iterator[tuple[str, Phrase]]:
+    entry, judgement = result.entry, result.judgement
+    if entry.restricted_to:
+        yield "Only for", [Code(phrases.point_phrase(dict(entry.restricted_to)))]
+    if witness := judgement.witness:
+        yield from _counterexample(entry, judgement, witness)
+    elif grounds := phrases.grounds_phrase(judgement):
+        yield "Grounds", [grounds]
+    if elsewhere := judgement.undefined_at:
+        yield "Undefined at", [*point(elsewhere), f": {elsewhere.cause}"]
+    if entry.erratum and result.unexpected:
+        yield "Unexpected", ["it has an erratum, but was not found false"]
+    if result.rests_on:
+        yield (
+            "Rests on",
+            [*listed(result.rests_on), ", which is false" if len(result.rests_on) == 1 else ", which are false"],
+        )
+
+
+def _counterexample(entry: Entry, judgement: Judgement, witness: Observation) -> Iterator[tuple[str, Phrase]]:
+    if witness.at:
+        yield "Witness", point(witness)
+    if judgement.links and judgement.verdict is Verdict.REFUTED:
+        yield "Failing link", [f"{witness.link + 1} of {len(judgement.links)}"]
+    for label, side in zip(("Left side", "Right side"), witness.sides[witness.link :], strict=False):
+        yield label, [_side(side)]
+    if witness.margin:
+        yield "Margin", ["0, an exact tie" if witness.margin == "0" else Math(_decimal(witness.margin))]
+    remarks = [("Cause", witness.cause), ("Method", ", ".join(witness.methods))]
+    yield from ((label, [text]) for label, text in [*remarks, *(("Warning", w) for w in witness.warnings)] if text)
+    command = phrases.eval_command(entry, witness)
+    long: Phrase = ["the witness is long: ", Code("proofcheck check --json"), " gives it whole"]
+    yield "Reproduce", [Code(command)] if len(command) <= _LONG_COMMAND else long
+
+
+def point(seen: Observation) -> Phrase:
+    def value(name: str, text: str) -> Math | Code:
+        if len(text) > _SHORT_VALUE:
+            return Code(phrases.point_phrase({name: text}))
+        return Math(f"{name_latex(name)} = {Typesetter(small=True).text(Reader().unchecked(text))}")
+
+    return listed(value(*pair) for pair in seen.at.items())
+
+
+def _decimal(text: str) -> str:
+    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text).replace("inf", r"\infty")
+
+
+def _side(side: Side) -> str | Math:
+    if side.decimal is None:
+        return "no value"
+    figures, _, exponent = (short := phrases.brief(side.decimal, 12)).partition("e")
+    decimal = _decimal(short if short == side.decimal else figures + r"\ldots" + (exponent and "e" + exponent))
+    if not side.exact or len(side.exact) > _SHORT_VALUE // 3:
+        return Math(decimal)
+    return Math(f"{side.exact} = {decimal}" if "/" in side.exact else side.exact)
