@@ -131,5 +131,6 @@ RULES: dict[str, tuple[Callable[..., list[Sequent]], tuple[Callable[[Json], Any]
     "bernstein": (rules.coefficients, ()),
     "monotone": (rules.monotone, (_atom, _end, _strictly)),
     "concave": (rules.concave, (_atom, _term, _term)),
+    "induct": (rules.induct, (_atom, _term)),
     "integrate": (rules.integrate, (_position, _atom, _term)),
 }

@@ -18,7 +18,7 @@ from proofcheck.kernel.real import algebra, bernstein, calculus, taylor
 from proofcheck.kernel.real.context import ANY, NONNEGATIVE, NULL, POSITIVE, PRIMITIVES, Context, Signs
 from proofcheck.kernel.real.goal import Goal
 from proofcheck.kernel.real.reading import Reading, Value, Values, formula
-from proofcheck.kernel.real.terms import ZERO, Atom, Term, product, total, vanishes, variable
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, product, total, vanishes, variable
 from proofcheck.kernel.results import Rejected
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
@@ -247,6 +247,23 @@ def concave(goal: Sequent, x: Atom, low: Term, high: Term) -> list[Sequent]:
     bend = calculus.derivative(inside, calculus.derivative(inside, term, x), x)
     ends = [goal.asking(calculus.limit(context, term, x, *at), signs) for at in ((low, 1), (high, -1))]
     return [*ends, *smooth, Sequent(inside, Sign(-bend, NONNEGATIVE))]
+
+
+def induct(goal: Sequent, x: Atom, start: Term) -> list[Sequent]:
+    """Induction on an integer x, from a whole `start` up to its value.
+
+    The premises are the sign at the start, and then, for the integers from there to just below x, that the term is
+    defined and that its sign passes to the next.
+    """
+    (term, signs), context = goal.sign, goal.context
+    _demand(x in context.integers and context.is_whole(start) and x not in start.parts, "the steps are not whole")
+    goal.defined(start)
+    context.require(x.term - start, NONNEGATIVE)
+    inside = replace(segment(context, x, start - ONE, 1), integers=context.integers).assume(x.term - start, NONNEGATIVE)
+    defined, inside = _analytic(inside, term, x)
+    first = goal.asking(algebra.substitute(context, term, {x: start}), signs)
+    following = algebra.substitute(inside, term, {x: x.term + ONE})
+    return [first, *defined, Sequent(inside.assume(term, signs), Sign(following, signs))]
 
 
 def _without(context: Context, x: Atom) -> Context:

@@ -69,7 +69,9 @@ class _Bisection:
 
     def _bend(self, x: Atom) -> float:
         """How much the slope along an axis varies over the box. The error of an enclosure is mostly due to that."""
-        if x not in self.slopes or self.degrees or not self.draft.samples.count:
+        if self.degrees:
+            return self.degrees[x] > 1
+        if x not in self.slopes or not self.draft.samples.count:
             return 1
         spread = np.nanstd(self.draft.samples.estimate(self.slopes[x])[0]) * self.widths[x]
         return float(np.sqrt(spread)) + 1e-9 if np.isfinite(spread) else 1
@@ -91,12 +93,15 @@ class _Bisection:
         if level >= self.deepest or (level % 3 == 2 and self._fails_at_centre(context, term, sides)):
             draft.search.trouble.append({x: _middle(side) for x, side in sides.items()})
             raise Stuck
-        if level and level % (4 * len(sides)) == 0 and not self.constraints:
+        if level and not self.degrees and level % (4 * len(sides)) == 0 and not self.constraints:
             for x in (x for x in wide if x in self.slopes):
                 draft.search.spend(6 * self.size)
                 if (rates := context.signs(self.slopes[x])) <= NONNEGATIVE or rates <= NONPOSITIVE:
                     return from_end(draft, x, number(sides[x][not rates <= NONNEGATIVE] or 0))
-        x = max(wide, key=lambda x: _width(sides[x]) / self.widths[x] * (self.bends[x] if level % 5 < 4 else 1))
+        exact = self.degrees and not self.constraints and any(self.bends[x] for x in wide)
+        x = max(
+            wide, key=lambda x: _width(sides[x]) / self.widths[x] * (self.bends[x] if level % 5 < 4 or exact else 1)
+        )
         cut = x.term - number(_middle(sides[x]))
         return draft.close("cases", cut, NONPOSITIVE, by=lambda half: self.prove(half, level + 1))
 

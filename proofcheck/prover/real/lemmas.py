@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate, combinations, count, pairwise
+from itertools import accumulate, combinations, count, islice, pairwise
 
 import numpy as np
 from flint import fmpq
@@ -13,8 +13,8 @@ from flint import fmpq
 from proofcheck.kernel.real import algebra
 from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE, Context
 from proofcheck.kernel.real.rules import Sequent
-from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, number, variable
-from proofcheck.prover.real import boxes, linear, shapes
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, number, total, variable
+from proofcheck.prover.real import boxes, linear, shapes, slopes
 from proofcheck.prover.real.samples import to_float
 from proofcheck.prover.real.search import FAILURES, Draft, Steps, Stuck
 
@@ -123,6 +123,51 @@ def _comparisons(draft: Draft, terms: list[Term]) -> Iterator[Term]:
                 shared = sum(part in draft.term.terms for part in gap.terms if part)
                 if shared and not context.signs(gap) <= NONNEGATIVE:
                     yield gap
+
+
+def chain(draft: Draft) -> Steps:
+    """Replace an atom by the bound that a fact gives for it."""
+
+    def attempt(weight: Term, fact: Term, rest: Term, strict: bool, draft: Draft) -> Steps:
+        draft.have(weight, NONNEGATIVE)
+        enough = NONNEGATIVE if strict and draft.context.signs(weight) == POSITIVE else draft.signs
+        return draft.have(rest, enough).close("add", [[weight, fact], [rest]])
+
+    def attempts() -> Iterator[Callable[[Draft], Steps]]:
+        context, term = draft.context, draft.term
+        keys = [key for key in reversed(shapes.related(context, term)) if 1 < len(key) <= 8]
+        for base in sorted(shapes.bases(term), key=len, reverse=True):
+            if shapes.variables(base.term) and (line := shapes.linear(term, base)):
+                for fact, strict in shapes.facts(context, keys):
+                    if (bound := shapes.linear(fact, base)) and context.signs(bound[0]) <= NONZERO:
+                        draft.search.spend(10 + len(term) * len(fact))
+                        weight = line[0] * shapes.reciprocal(context, bound[0])
+                        rest = line[1] - weight * bound[1]
+                        if draft.samples.signs(weight) == POSITIVE >= draft.samples.signs(rest):
+                            yield partial(attempt, weight, fact, rest, strict)
+
+    return draft.first(islice(attempts(), 3))
+
+
+def induction(draft: Draft) -> Steps:
+    """On an integer inside a Gamma function, from its least value."""
+
+    def attempts() -> Iterator[Callable[[Draft], Steps]]:
+        for x in shapes.variables(total(base.term for base in shapes.atoms([draft.term], "gamma"))):
+            if x in draft.context.integers and x not in draft.search.inducted:
+                ends = [end for end in slopes.bounds_on(draft, x) if draft.context.is_whole(end)]
+                ends = [end for end in ends if draft.context.signs(x.term - end) <= NONNEGATIVE]
+                for end in sorted(ends, key=lambda end: -len(end.parts))[:1]:
+                    yield partial(attempt, x, end)
+
+    def attempt(x: Atom, end: Term, draft: Draft) -> Steps:
+        draft.search.inducted.append(x)
+        try:
+            return draft.close("induct", x, end)
+        finally:
+            draft.search.inducted.pop()
+
+    return draft.first(attempts(), 0.8)
 
 
 def rounding(draft: Draft) -> Steps:

@@ -63,6 +63,7 @@ class Search:
         self.tactics, self.spent, self.limit = tactics, 0.0, work
         self.trouble: list[Mapping[Atom, fmpq]] = []
         self.squares: list[Term] = []
+        self.inducted: list[Atom] = []
         self._active: list[object] = []
         self._outcomes: dict[object, Steps | int] = {}
         self._samples: dict[object, Samples] = {}
@@ -263,7 +264,7 @@ class Draft:
 
 def _cost(rule: str, goal: Sequent, arguments: object) -> float:
     size = len(goal.target[0].text) if isinstance(goal.target, tuple) else 0
-    if rule in ("rewrite", "generalise", "monotone", "concave"):
+    if rule in ("rewrite", "generalise", "monotone", "concave", "induct"):
         return 30 + size / 2 + sum(8 + len(key.text) / 10 for key in goal.context.bounds)
     return 12 + _size(arguments) / 10 + (size / 4 if rule in ("add", "apply", "enclose") else 0)
 

@@ -11,7 +11,7 @@ from proofcheck.arithmetic.real import Rational
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.kernel.real import algebra
 from proofcheck.kernel.real.context import Context
-from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Monomial, Term, expanded, monomial, number
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Monomial, Term, expanded, monomial, number, tidy
 
 
 def variables(term: Term) -> list[Atom]:
@@ -117,7 +117,7 @@ def _isolated(context: Context, term: Term, x: Atom, fuel: int) -> list[Term]:
         ((base, k),) = powers.items()
         value = algebra.power(context, value, 1 / fmpq(k))
         if base == x:
-            return [value, -value] if k % 2 == 0 else [value]
+            return [value, -value] if type(k) is int and k % 2 == 0 else [value]
         if base.function != "group":
             return []
         inner = base.base - value
@@ -145,4 +145,4 @@ def _function(power: tuple[Atom, Rational]) -> str:
 
 
 def _excess(top: Monomial, bottom: Monomial, base: Atom) -> Rational:
-    return top.powers.get(base, 0) - bottom.powers.get(base, 0)
+    return tidy(top.powers.get(base, 0) - bottom.powers.get(base, 0))

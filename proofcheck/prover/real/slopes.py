@@ -9,7 +9,7 @@ from functools import partial
 from proofcheck.kernel.real import algebra, calculus
 from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from proofcheck.kernel.real.reading import Value
-from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, vanishes
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, lowest_powers, vanishes
 from proofcheck.prover.real import shapes
 from proofcheck.prover.real.reshaping import three_ways
 from proofcheck.prover.real.search import FAILURES, Draft, Steps, Stuck
@@ -88,6 +88,16 @@ def bounds_on(draft: Draft, x: Atom) -> list[Term]:
         draft.search.spend(12 * len(fact))
         found += shapes.roots(context, fact, x)
     return list(dict.fromkeys(found))
+
+
+def before_clearing(draft: Draft) -> Steps:
+    """Use the slope of a quotient of exponentials, which is often simpler than that of its numerator."""
+    below = [base for base, k in lowest_powers(draft.term).items() if k < 0 and base.function == "group"]
+    if not shapes.variables(draft.term)[1:] or not (inside := shapes.atoms((base.term for base in below), "exp")):
+        raise Stuck
+    ends: list[Value] = [ZERO, *(x.term for x in shapes.variables(draft.term))]
+    moves = [move for x in shapes.variables(inside[0].term) for move in _moves(draft, x, ONE, draft.term, ends)]
+    return draft.first(attempt for _, attempt in sorted(moves, key=lambda entry: entry[0])[:1])
 
 
 def monotone(draft: Draft) -> Steps:

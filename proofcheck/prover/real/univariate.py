@@ -33,7 +33,7 @@ class _End(NamedTuple):
 
 
 def univariate(draft: Draft) -> Steps:
-    if len(unknowns := shapes.variables(draft.term)) != 1:
+    if len(unknowns := shapes.variables(draft.term)) != 1 or shapes.atoms([draft.term], "floor"):
         raise Stuck
     (x,), term = unknowns, draft.term
     (low, left), (high, right) = _ends(draft, x)
