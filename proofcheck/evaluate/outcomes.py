@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from proofcheck.evaluate import arrays, graph
+from proofcheck.evaluate import arrays, graph, shares
 from proofcheck.evaluate.arrays import Array, Bounds, Column, Fractions
 from proofcheck.evaluate.graph import SEVERAL, Kind, Quantity, Term, Vertex
 from proofcheck.evaluate.meter import Meter
@@ -47,7 +47,9 @@ class Outcomes:
             cost += size * (program.exact_cost + 3)
         bits = sum(source.bits for source in blocks.sources)
         exact = cost + blocks.cost(bits, self._event) if are_exact(blocks.sources) else None
-        return in_either("blocks", blocks.average, exact, cost + blocks.cost(None, self._event))
+        return in_either(
+            "blocks", partial(shares.average, blocks, exact or 0), exact, cost + blocks.cost(None, self._event)
+        )
 
     @cached_property
     def blocks(self) -> Blocks:

@@ -79,7 +79,9 @@ class StretchTracer(Tracer):
         return super().entry(base, indices)
 
 
-def reduced(evaluator: Evaluator, node: n.Reduce, indices: Mapping[str, Value], low: int, high: int, exactly: bool) -> list[Value]:
+def reduced(
+    evaluator: Evaluator, node: n.Reduce, indices: Mapping[str, Value], low: int, high: int, exactly: bool
+) -> list[Value]:
     """A few terms on which the reduction, which has one clause, has the same value as on all. May be `Declined`.
 
     Unless it is wanted `exactly`, a sum may be only bounded.
@@ -123,7 +125,9 @@ def _values(evaluator: Evaluator, root: Quantity, variable: Vertex, points: Any)
     return [graph.value_at(root, {variable: k}) for k in points]
 
 
-def _sum(exactly: bool, evaluator: Evaluator, root: Quantity, variable: Vertex, low: int, high: int) -> Iterator[Number]:
+def _sum(
+    exactly: bool, evaluator: Evaluator, root: Quantity, variable: Vertex, low: int, high: int
+) -> Iterator[Number]:
     length = high - low + 1
     if (starts := cuts(root, variable, low, high)) is not None:
         values = _values(evaluator, root, variable, starts)
