@@ -10,6 +10,7 @@ from proofcheck.arithmetic.real import Infinite, Number, Rational, Real, tighten
 from proofcheck.errors import Unsettled
 
 _GUARD_BITS = 64
+_BOUND_EXPONENT = 100_000
 
 
 def fraction(x: Rational) -> str:
@@ -35,6 +36,15 @@ def decimal(x: Number, digits: int = 30) -> str:
         if text := _certain(x.ball, fewer):
             return text
     raise Unsettled("not one digit of a number is known")
+
+
+def bounds(x: Real) -> tuple[str, str] | None:
+    """Two short decimals that enclose `x`."""
+    low, high = x.ball.lower(), x.ball.upper()
+    if not x.ball.is_finite() or not arb(10) ** -_BOUND_EXPONENT < x.ball.rad() < arb(10) ** _BOUND_EXPONENT:
+        return None
+    unit = fmpq(10) ** (int(x.ball.rad().log_base(10).mid().fmpq().floor()) - 2)
+    return _rational((low.fmpq() / unit).floor() * unit, 30), _rational((high.fmpq() / unit).ceil() * unit, 30)
 
 
 def _rational(x: fmpq, digits: int) -> str:

@@ -105,7 +105,7 @@ def _receive(child: subprocess.Popen[bytes], timeout: float | None) -> bytes:
 
 def _serve(parent: int) -> None:
     """Answer jobs from standard input until it closes. The first answer is empty, and says that this is ready."""
-    workers._start_worker(parent)
+    workers.start_worker(parent)
     answers, sys.stdout, answer = sys.stdout.buffer, sys.stderr, b""
     while True:
         pickle.dump(answer, answers)

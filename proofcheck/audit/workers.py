@@ -39,7 +39,7 @@ def in_process() -> Iterator[Submit]:
 def in_processes(count: int, timeout: float | None) -> Iterator[Submit]:
     """A worker that dies or runs out of time is replaced, and costs only its own job."""
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPool(max_workers=count, initializer=_start_worker, initargs=[os.getpid()], context=context)  # type: ignore[arg-type]
+    pool = ProcessPool(max_workers=count, initializer=start_worker, initargs=[os.getpid()], context=context)  # type: ignore[arg-type]
     try:
         yield lambda function, argument: pool.schedule(function, [argument], timeout=timeout)  # type: ignore[arg-type]
     finally:
@@ -47,7 +47,7 @@ def in_processes(count: int, timeout: float | None) -> Iterator[Submit]:
         pool.join()
 
 
-def _start_worker(parent: int) -> None:
+def start_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def watch() -> None:

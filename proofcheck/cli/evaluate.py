@@ -72,9 +72,12 @@ def evaluate(
 def _readings(planned: list[Request], options: Options) -> list[Reading]:
     from proofcheck.audit.evaluation import read, unread
     from proofcheck.audit.runner import failure
+    from proofcheck.audit.sharing import shared
 
     readings = []
-    with options.workers(len(planned)) as submit:
+    parts = (options.jobs or 1) if len(planned) == 1 else 1
+    with options.workers(max(parts, len(planned))) as whole:
+        submit = shared(whole, parts)
         futures = [(request, submit(read, request)) for request in planned]
         for request, future in tracked(futures, len(futures), "evaluating"):
             readings.append(unread(request, reason) if (reason := failure(future, options)) else future.result())

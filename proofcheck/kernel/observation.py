@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proofcheck import limits
-from proofcheck.arithmetic.digits import decimal, fraction
+from proofcheck.arithmetic.digits import bounds, decimal, fraction
 from proofcheck.arithmetic.elementary import absolute
 from proofcheck.arithmetic.order import as_rational
-from proofcheck.arithmetic.real import Number
+from proofcheck.arithmetic.real import Number, Real
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import point_json, point_texts
@@ -88,10 +88,10 @@ class Evaluation:
 def side(value: Value, digits: int) -> Side:
     if not isinstance(value, Number):
         return Side(None, None)
-    exact = as_rational(value)
-    return Side(
-        None if exact is None else fraction(exact), _known(lambda: decimal(value if exact is None else exact, digits))
-    )
+    if (exact := as_rational(value)) is not None:
+        return Side(fraction(exact), decimal(exact, digits))
+    text = _known(lambda: decimal(value, digits))
+    return Side(None, text, bounds(value) if text is None and isinstance(value, Real) else None)
 
 
 def _known(text: Callable[[], str]) -> str | None:

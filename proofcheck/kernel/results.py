@@ -32,10 +32,11 @@ class Rejected(Exception):
 
 @dataclass(frozen=True)
 class Side:
-    """The value of one side. Both fields are None if it has none, or none was found."""
+    """The value of one side. Where not even one digit is known, `bounds` may still enclose it."""
 
     exact: str | None
     decimal: str | None
+    bounds: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from proofcheck.audit.entries import Entry
 from proofcheck.audit.evaluation import Reading
@@ -89,7 +88,10 @@ def _judgement(judgement: Judgement) -> dict[str, Json]:
 
 
 def _sides(seen: Observation) -> list[Json]:
-    return [asdict(side) for side in seen.sides]
+    return [
+        {"exact": side.exact, "decimal": side.decimal, **({"bounds": list(side.bounds)} if side.bounds else {})}
+        for side in seen.sides
+    ]
 
 
 def _place(place: Place | None) -> dict[str, Json]:

@@ -35,7 +35,7 @@ def brief(decimal: str | None, digits: int = 7) -> str:
 def side_phrase(side: Side) -> str:
     if side.exact and len(side.exact) <= _LONG // 2:
         return side.exact if "/" not in side.exact else f"{side.exact} = {side.decimal}"
-    return side.decimal or "no value"
+    return side.decimal or (f"between {side.bounds[0]} and {side.bounds[1]}" if side.bounds else "no value found")
 
 
 def grounds_phrase(judgement: Judgement) -> str:

@@ -11,7 +11,7 @@ from proofcheck.audit.evaluation import Reading
 from proofcheck.language import nodes as n
 from proofcheck.language.latex import to_latex
 from proofcheck.language.reader import Reader
-from proofcheck.report.phrases import point_phrase, shortened
+from proofcheck.report.phrases import point_phrase, shortened, side_phrase
 
 _TRUTHS = {True: "true", False: "false", None: "unknown"}
 
@@ -23,7 +23,7 @@ def point_text(name: str, labels: Sequence[str], reading: Reading) -> str:
     for label, side in zip(labels, seen.sides, strict=False):
         lines.append(f"  {label}")
         lines += [f"    = {shortened(side.exact, 2000)}"] if side.exact and side.exact != side.decimal else []
-        lines.append(f"    = {side.decimal}" if side.decimal else "    has no value that could be found")
+        lines.append(f"    = {side.decimal}" if side.decimal else f"    {side_phrase(side)}")
     if reading.value is not None:
         lines += [f"  {labels[0]}", "    = " + str(reading.value).replace("'", "")]
     if seen.true is not None or seen.cause:

@@ -18,6 +18,7 @@ from proofcheck.search.arrays import Array, Meter, Unscreenable
 from proofcheck.search.climb import Climber, Generation
 from proofcheck.search.moves import Mover
 from proofcheck.search.objective import NEAR_TIE, Objective, Scores
+from proofcheck.search.rationals import complexity
 from proofcheck.search.risk import risk_of
 from proofcheck.search.screen import as_float
 from proofcheck.search.shapes import Shape, Shapes
@@ -28,7 +29,8 @@ from proofcheck.search.trials import Trial, Trials
 
 WORK_PER_EFFORT = 400_000
 _VISIT = 9_000
-_SHRINKING = 400_000
+_SHRINKING = 300_000
+_PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
 
 
@@ -85,7 +87,9 @@ class Campaign:
                     self._visit(shape, parent, _VISIT * (1 if self.space.sizes else 2.5))
             if effort >= 1 / 4 and not self.findings:
                 for shape, point in self._tally.closest_points():
-                    if self._tally.settle(self._test(point, shape, 10 * _GLANCE)):
+                    if self._tally.settle(
+                        self._test(point, shape, 5 * _GLANCE if self._trials.could_fail else limits.TERMS // 5)
+                    ):
                         break
             self._shrink()
 
@@ -212,10 +216,17 @@ class Campaign:
         self._tally.skipped += self._trials.too_large
         if trial and point is not None:
             self._tally.exact(trial, point)
-            if trial.verdict and (trial.verdict not in self.findings or trial.verdict in self._unshrunk):
+            if trial.verdict and self._improves(trial.verdict, point, shape):
                 self._unshrunk += [trial.verdict] * (trial.verdict not in self.findings)
                 self.findings[trial.verdict], self._origin[trial.verdict] = point, shape
         return trial
+
+    def _improves(self, verdict: Verdict, point: Point, shape: Shape | None) -> bool:
+        """While a finding is being shrunk, only smaller shapes are visited, and its own."""
+        if verdict not in self._unshrunk:
+            return verdict not in self.findings
+        plainer = complexity(tuple(point.values())) < complexity(tuple(self.findings[verdict].values()))
+        return plainer or (shape is not self._origin[verdict] and verdict is self._unshrunk[0])
 
     def _shrink(self) -> None:
         while self._unshrunk:
@@ -239,5 +250,10 @@ class Campaign:
 
         if origin := self._origin[verdict]:
             smaller_shapes(self._shapes, origin, succeeds)
-        point = self.findings[verdict]
-        self.findings[verdict] = shorter_values(point, self._origin[verdict], self._climber, self._trials, accept)
+        for polish in (True, False):
+            point, origin = self.findings[verdict], self._origin[verdict]
+            self.findings[verdict] = point = shorter_values(point, origin, self._climber, self._trials, accept)
+            if not (polish and origin and self.space.free and complexity(tuple(point.values())) > _PLAIN * len(point)):
+                break
+            origin.elite = {}
+            succeeds(origin, origin)

@@ -21,6 +21,7 @@ from proofcheck.search.space import Space
 Batch: TypeAlias = dict[str, Array]
 
 NEAR_TIE = 1e-9
+_TIE_PENALTY = 2
 _WARPED_HALVINGS, _PLAIN_HALVINGS = 8, 12
 
 
@@ -28,7 +29,8 @@ _WARPED_HALVINGS, _PLAIN_HALVINGS = 8, 12
 class Scores:
     """For each point: the margin of the hypotheses, and the `excess`, which is above 0 where the claim looks false.
 
-    Where a probability is bounded, the excess is a difference of logarithms and `depth` is the size of one of them.
+    Where a probability is bounded, the excess is a difference of logarithms and `depth` is the size of one of them;
+    or, if the point could not have failed, how far it is from one that could.
     """
 
     met: Array
@@ -37,8 +39,12 @@ class Scores:
     depth: Array
 
     def fitness(self, *, relative: bool) -> Array:
-        """What the search climbs. A wrong factor shows best in the plain excess, a wrong exponent in the relative."""
+        """What the search climbs. A wrong factor shows best in the plain excess, a wrong exponent in the relative.
+
+        Ties are checked exactly anyway. Left at the top they would hold the search at degenerate points such as 0 <= 0.
+        """
         excess = np.clip(self.excess / self.depth if relative else self.excess, -900, 900)
+        excess = np.where(np.abs(self.excess) <= NEAR_TIE / 100, -_TIE_PENALTY, excess)
         inside = np.where(self.could_fail, excess, -2000 - np.where(np.isfinite(self.depth), np.log1p(self.depth), 50))
         return np.nan_to_num(
             np.where(self.met > 0, np.nan_to_num(inside, nan=-3000), -5000 + 1000 * self.met), nan=-9000
@@ -132,21 +138,23 @@ class Objective:
             top > IMPOSSIBLE, top + np.log(np.exp(np.maximum(inside - top, -50)).sum(axis=0)), -np.inf
         )
         undefined = (np.isnan(event) & ~(log_mass < IMPOSSIBLE)).any(axis=0) | np.isnan(log_mass[0])
-        sometimes_not = ((event < 0) & (log_mass > IMPOSSIBLE)).any(axis=0)
+        reach = np.where(log_mass > IMPOSSIBLE, event if self.risk.upper else -event, -1).max(axis=0)
         self.meter.charge(inside.size, 16)
         log_bound = np.where(undefined, np.nan, compact(self._log_bound()))
-        return self._judged(met, np.broadcast_to(log_chance, size), np.broadcast_to(log_bound, size), sometimes_not)
+        return self._judged(met, np.broadcast_to(log_chance, size), np.broadcast_to(log_bound, size), reach)
 
-    def _judged(self, met: Array, log_chance: Array, log_bound: Array, sometimes_not: Array) -> Scores:
+    def _judged(self, met: Array, log_chance: Array, log_bound: Array, reach: Array) -> Scores:
+        """`reach` is the margin by which the bad event is possible at all."""
         assert self.risk
         gap = np.where(log_chance == log_bound, 0, log_chance - log_bound)
         slack = NEAR_TIE if self.risk.strict else -NEAR_TIE
         if self.risk.upper:
             could_fail = (log_chance > -np.inf) & (log_bound < slack)
-            depth = np.where(could_fail, np.abs(log_chance) + 1e-3, np.where(log_bound > -NEAR_TIE, log_bound, np.inf))
+            depth = np.where(could_fail, np.abs(log_chance) + 1e-3, np.maximum(log_bound, 0) + _out_of(reach))
             return Scores(met, gap, could_fail | (gap > NEAR_TIE), depth)
-        could_fail = sometimes_not & ((log_bound > IMPOSSIBLE) | self.risk.strict)
-        return Scores(met, -gap, could_fail | (gap < -NEAR_TIE), np.abs(np.maximum(log_chance, -1e6)) + 1e-3)
+        could_fail = (reach > 0) & ((log_bound > IMPOSSIBLE) | self.risk.strict)
+        depth = np.where(could_fail, np.abs(np.maximum(log_chance, -1e6)) + 1e-3, _out_of(reach))
+        return Scores(met, -gap, could_fail | (gap < -NEAR_TIE), np.where(gap < 0, 1, depth))
 
     def _flat(self, x: Array) -> Array:
         """A value over the outcomes of the bounded probability, as outcomes by points."""
@@ -192,12 +200,16 @@ class Objective:
         totals = np.logaddexp.accumulate(np.vstack([always, np.where(flips, gained, -np.inf)]), axis=0)
         place(steps)
         chances = totals[1:] if self.risk.upper else totals[:-1]
-        scores = self._judged(self._flat(self._met()), chances, self._flat(self._log_bound()), np.True_)
+        scores = self._judged(self._flat(self._met()), chances, self._flat(self._log_bound()), 1)
         fitness = np.where(flips, scores.fitness(relative=relative), -np.inf)
         best = np.take_along_axis(steps, np.argmax(fitness, axis=0)[None], 0)[0]
         best = np.where(fitness.max(axis=0) > -5000, best, values)
         self.set(name, best)
         return best
+
+
+def _out_of(reach: Array) -> Array:
+    return 1e-3 - np.minimum(reach, 0)
 
 
 def _log(value: Array, by_parts: Array) -> Array:

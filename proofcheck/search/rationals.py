@@ -13,7 +13,7 @@ from proofcheck.arithmetic.order import as_rational
 from proofcheck.arithmetic.real import Rational, height
 from proofcheck.errors import Undecided
 from proofcheck.evaluate import domains
-from proofcheck.evaluate.values import Domain, Value
+from proofcheck.evaluate.values import Domain, Runs, Value
 from proofcheck.search.arrays import Array
 from proofcheck.search.screen import as_float
 
@@ -75,6 +75,8 @@ def _summing_to_one(entries: Sequence[Rational]) -> tuple[Rational, ...]:
 
 def complexity(value: Value) -> float:
     """How much a value asks of someone who checks it by hand."""
+    if isinstance(value, Runs):
+        return len(value.runs)
     if isinstance(value, tuple | Domain):
         return sum(map(complexity, value)) + len({str(entry) for entry in value}) / 4
     if height(value) > 1000:

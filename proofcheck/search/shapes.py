@@ -109,6 +109,8 @@ class Shapes:
 
     def _promising(self) -> Shape | None:
         lively = [shape for shape in self.known.values() if shape.lively and shape.width]
+        if not lively and self.random.random() < 0.6:
+            lively = [shape for shape in self.known.values() if shape.best and shape.width]
         relative = bool(self.random.integers(2))
         lively.sort(key=lambda shape: -shape.best.get(relative, max(shape.best.values())))
         return lively[int(len(lively) * self.random.random() ** 2.5)] if lively else None

@@ -39,7 +39,7 @@ class Tally:
         for name, values in batch.items():
             if values.ndim == 1:
                 self._widen(name, values[tested])
-        nearness = np.where(useful & (scores.excess < 1e-9), scores.excess / scores.depth, -np.inf)
+        nearness = np.where(useful & (scores.excess < 1e-9), scores.fitness(relative=True), -np.inf)
         if nearness.max() > self._nearest.get(shape, (-np.inf,))[0]:
             self._nearest[shape] = (nearness.max(), taken(batch, [np.argmax(nearness)]))
 
