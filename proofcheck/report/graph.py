@@ -91,6 +91,7 @@ def drawings(outline: Outline) -> list[Drawing]:
 
 
 def _label(name: str) -> str:
+    name = "needs " + name.partition(".needs.")[2] if ".needs." in name else name
     return name if len(name) <= _LABEL else "…" + name[1 - _LABEL :]
 
 
