@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from proofcheck.kernel.logic.codec import written
 from proofcheck.kernel.logic.scalar import scalar_goal
 from proofcheck.kernel.results import Fact, Json
 from proofcheck.language.problem import Problem
 from proofcheck.prover import real
+from proofcheck.prover.logic.argument import argument
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,12 @@ class Attempt:
 
 
 def find_proof(problem: Problem, facts: tuple[Fact, ...] = (), effort: float = 1) -> Attempt:
-    if (goal := scalar_goal(problem)) is None:
-        return Attempt(None)
-    attempt = real.prove(goal, effort)
-    return Attempt(None, hard=attempt.hard) if attempt.proof is None else Attempt({"real": attempt.proof})
+    hard: tuple[Mapping[str, fmpq], ...] = ()
+    if goal := scalar_goal(problem):
+        attempt = real.prove(goal, effort)
+        if attempt.proof is not None:
+            return Attempt({"real": attempt.proof})
+        hard = attempt.hard
+    if found := argument(problem, facts, effort):
+        return Attempt(written(found[0]), found[1])
+    return Attempt(None, hard=hard)

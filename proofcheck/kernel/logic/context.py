@@ -1,0 +1,345 @@
+"""What is known at one place in a proof, and the normal form of any term in the light of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import gcd, lcm
+from typing import Any, TypeVar
+
+from flint import fmpq
+
+from proofcheck.kernel.logic import signs
+from proofcheck.kernel.logic.algebra import Algebra, Meter, lead
+from proofcheck.kernel.logic.laws import outcome, well_formed
+from proofcheck.kernel.logic.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, UNKNOWN, only
+from proofcheck.kernel.logic.terms import (
+    CONDITIONS,
+    FALSE,
+    ONE,
+    TRUE,
+    UNIT,
+    ZERO,
+    Term,
+    bind,
+    both,
+    combination,
+    conjuncts,
+    constant,
+    linear,
+    lone,
+    monomial,
+    negation,
+    replace,
+    scaled,
+    variable,
+    within,
+)
+from proofcheck.kernel.results import Rejected
+
+_T = TypeVar("_T")
+_1 = fmpq(1)
+
+
+def _remembered(method: Callable[[Context, Term], _T]) -> Callable[[Context, Term], _T]:
+    """Inside a binder, a term that does not mention the index is left to the context outside."""
+
+    def recall(self: Context, t: Term) -> _T:
+        while self.outside and self.index not in t.free:
+            self = self.outside
+        if (method, t) not in self.memory:
+            self.meter.spend(1)
+            self.memory[method, t] = method(self, t)
+        return self.memory[method, t]  # type: ignore[no-any-return]
+
+    return recall
+
+
+@lru_cache(maxsize=1 << 14)
+def _offset(p: Term) -> tuple[fmpq, Term, fmpq]:
+    """A polynomial that is not constant as scale*(u + shift), where u is the same for all that differ only so."""
+    scale, rest = lead(p), dict(p.pairs)
+    shift = rest.pop(UNIT, fmpq(0))
+    return scale, scaled(linear(rest), 1 / scale), shift / scale
+
+
+class Context(Algebra):
+    """The variables numbered below `size`, and `facts` that are true of them. It is `absurd` if they cannot all be."""
+
+    def __init__(self, meter: Meter, size: int = 0) -> None:
+        super().__init__(meter)
+        self.size, self.index = size, variable(size - 1)
+        self.facts: dict[Term, None] = {}
+        self.absurd = False
+        self.outside: Context | None = None
+        self.memory: dict[object, Any] = {}
+        self._shifts: dict[Term, tuple[tuple[fmpq, int], ...]] = {}  # u -> each c with the signs of u + c
+
+    def assuming(self, condition: Term) -> Context:
+        if ("assuming", condition) not in self.memory:
+            self.memory["assuming", condition] = wider = self._copy(self.size)
+            for part in [self.afresh(part) for part in conjuncts(condition)]:
+                wider._learn(part)
+            for part in (*conjuncts(condition), condition):
+                wider.absurd |= negation(part) in wider.facts
+                wider.facts[part] = None
+        return self.memory["assuming", condition]  # type: ignore[no-any-return]
+
+    def inside(self, domain: Term) -> Context:
+        """With one more variable, `index`, which is any member of a domain in normal form."""
+        if ("inside", domain) not in self.memory:
+            inner = self._copy(self.size + 1)
+            inner.outside = self
+            inner._learn(inner.truth(within(inner.index, domain)))
+            if domain.head == "law":
+                self.meter.axioms.add("outcomes")
+                inner._learn(inner.truth(outcome(domain, inner.index)))
+            # Conditions with binders of their own stay as they are, as their normal forms would lead back here.
+            general = [fact for fact in self.facts if fact.head == "all" and fact.args[0] is domain]
+            for part in (part for fact in general for part in conjuncts(fact.at(inner.index))):
+                if part.height:
+                    inner.facts[part] = None
+                else:
+                    inner._learn(inner.truth(part))
+            self.memory["inside", domain] = inner
+        return self.memory["inside", domain]  # type: ignore[no-any-return]
+
+    def _copy(self, size: int) -> Context:
+        self.meter.spend(5 + len(self.facts) / 10)
+        other = Context(self.meter, size)
+        other.facts, other._shifts, other.absurd = dict(self.facts), dict(self._shifts), self.absurd
+        return other
+
+    def _learn(self, condition: Term) -> None:
+        """Record a condition in normal form. Only a context that is still being built may learn."""
+        for fact in conjuncts(condition):
+            self.absurd |= fact is FALSE or negation(fact) in self.facts
+            self.facts[fact] = None
+            relation = fact.args[0] if fact.head == "not" else fact
+            if relation.head in ("ge", "eq"):
+                known = NONNEGATIVE if relation.head == "ge" else NIL
+                known = known if relation is fact else UNKNOWN & ~known
+                scale, u, shift = _offset(relation.args[0])
+                self._record(u, shift, known if scale > 0 else signs.opposite(known))
+                if not shift and len(u.pairs) == 1 and only(known, NONZERO):
+                    for atom, _ in u.args[0].pairs:
+                        self._record(atom if atom.head == "+" else lone(atom), fmpq(0), NONZERO)
+        self.memory.clear()
+        self._products.clear()
+
+    def _record(self, u: Term, shift: fmpq, known: int) -> None:
+        self._shifts[u] = (*self._shifts.get(u, ()), (shift, known))
+
+    def _recorded(self, p: Term) -> int:
+        """The signs that the facts about its multiples and shifts allow a polynomial."""
+        if (value := constant(p)) is not None:
+            return signs.of_number(value)
+        scale, u, shift = _offset(p)
+        found = UNKNOWN
+        for other, known in self._shifts.get(u, ()):
+            found &= signs.of_sum(known, signs.of_number(shift - other))
+        return found if scale > 0 else signs.opposite(found)
+
+    @_remembered
+    def sign(self, t: Term) -> int:
+        found = UNKNOWN
+        match t.head, t.args:
+            case "+", _:
+                found = NIL
+                for m, c in t.pairs:
+                    found = signs.of_sum(found, signs.of_product(self.sign(m), signs.of_number(c)))
+                if found in (NEGATIVE, NIL, POSITIVE):
+                    return found
+                return found & self._recorded(t) & self._recorded(self.reduced(t))
+            case "*", _:
+                found = POSITIVE
+                for atom, r in t.pairs:
+                    found = signs.of_product(found, signs.of_power(self.sign(atom), r))
+                return found
+            case ("exp", _) | ("call", ("pi",)):
+                return POSITIVE
+            case "abs", (p,):
+                found = signs.of_size(self.sign(p))
+            case "ln", (p,) if self.sign(p) in (NEGATIVE, POSITIVE):
+                found = self.sign(combination([(self.absolute(p), 1), (ONE, -1)]))
+            case "floor", (p,):
+                found = self.sign(p) | (NIL if self.sign(p) & POSITIVE else 0)
+            case "greater", (p, q):
+                found = signs.of_greater(self.sign(p), self.sign(q))
+            case "pow", (p, _) if only(self.sign(p), NONNEGATIVE):
+                found = NONNEGATIVE
+            case "sum" | "max" | "prod", (domain, *_):
+                self.meter.axioms.add("monotonicity")
+                inner = self.inside(domain)
+                found = inner.sign(inner.number(t.at(inner.index)))
+                if t.head == "prod":
+                    found = NONNEGATIVE if only(found, NONNEGATIVE) else UNKNOWN
+                elif found == NONZERO or not self._inhabited(domain) or t.args[3:] not in ((), (TRUE,)):
+                    found |= NIL
+            case head, _ if head in CONDITIONS:
+                return NONNEGATIVE
+        return found & self._recorded(lone(t))
+
+    def _inhabited(self, domain: Term) -> bool:
+        return domain.head != "range" or self.truth(within(domain.args[0], domain)) is TRUE
+
+    @_remembered
+    def is_whole(self, t: Term) -> bool:
+        match t.head, t.args:
+            case "+", _:
+                return Term("whole", t) in self.facts or all(c.q == 1 and self.is_whole(m) for m, c in t.pairs)
+            case "*", _:
+                return all(r.q == 1 and r > 0 and self.is_whole(atom) for atom, r in t.pairs)
+            case "abs" | "greater", parts:
+                return all(map(self.is_whole, parts))
+            case "sum" | "max", (domain, *_) if domain.head == "range":
+                inner = self.inside(domain)
+                if inner.is_whole(inner.number(t.at(inner.index))):
+                    return True
+        return t.head == "floor" or t.head in CONDITIONS or Term("whole", lone(t)) in self.facts
+
+    @_remembered
+    def number(self, t: Term) -> Term:
+        match t.head, t.args:
+            case "+", _:
+                return combination([(self.number(part), c) for part, c in t.pairs])
+            case "*", _:
+                return self.product([(self.number(part), r) for part, r in t.pairs])
+            case "var", _:
+                return self._unknown(t)
+            case "at", (array, *indices) if array.head == "var":
+                return self._unknown(Term("at", array, *map(self.number, indices)))
+            case "exp" | "ln" | "abs", (x,):
+                return {"exp": self.exp, "ln": self.ln, "abs": self.absolute}[t.head](self.number(x))
+            case "pow", (base, exponent):
+                return self.power(self.number(base), self.number(exponent))
+            case "floor", (x,):
+                if (value := constant(p := self.number(x))) is not None:
+                    return linear({UNIT: fmpq(value.floor())})
+                return p if self.is_whole(p) else lone(Term("floor", p))
+            case "greater", (x, y):
+                p, q = sorted((self.number(x), self.number(y)), key=lambda p: (p.shape, p.key))
+                order = self.sign(self.number(p - q))
+                return p if only(order, NONNEGATIVE) else q if only(order, NONPOSITIVE) else lone(Term("greater", p, q))
+            case "call", (name, *arguments):
+                return lone(Term("call", name, *map(self.number, arguments)))
+            case "sum" | "prod" | "max", (domain, *_):
+                return self._reduction(t, self.domain(domain))
+        return self._indicator(self.truth(t))
+
+    def _unknown(self, atom: Term) -> Term:
+        """An atom, or the rational value to which the facts pin it."""
+        for shift, _ in self._shifts.get(lone(atom), ()):
+            if self._recorded(linear({monomial({atom: _1}): _1, UNIT: shift})) == NIL:
+                return linear({UNIT: -shift})
+        return lone(atom)
+
+    def _indicator(self, condition: Term) -> Term:
+        if condition.head == "not":
+            return combination([(ONE, 1), (self._indicator(condition.args[0]), -1)])
+        if condition.head == "and":
+            return self.product([(self._indicator(part), _1) for part in condition.args])
+        return lone(condition)
+
+    @_remembered
+    def domain(self, t: Term) -> Term:
+        """The normal form of a domain, or of an argument of a law."""
+        match t.head, t.args:
+            case "any", ():
+                return t
+            case "law", (name, *arguments) if well_formed(t):
+                return Term("law", name, *(self.domain(x) if x.head == "vector" else self.number(x) for x in arguments))
+            case "range", (low, high):
+                return Term("range", self.number(low), self.number(high))
+            case "vector", (cells, _, _):
+                inner = self.inside(cells := self.domain(cells))
+                return bind("vector", cells, inner.index, inner.number(t.at(inner.index)))
+        raise Rejected("a domain was expected")
+
+    def _reduction(self, t: Term, domain: Term) -> Term:
+        if domain.head != "range" and (domain.head, t.head) != ("law", "sum"):
+            raise Rejected(f"`{t.head}` over a domain that need not be finite")
+        inner = self.inside(domain)
+        index, body = inner.index, inner.number(t.at(inner.index))
+        if t.head == "sum":
+            self.meter.axioms.add("linearity")
+            return combination([(self._summed(domain, m), c) for m, c in body.pairs])
+        if t.head == "max":
+            return lone(bind("max", domain, index, body, inner.truth(t.at(index, 3))))
+        if only(inner.sign(body), POSITIVE):
+            return self.exp(self.number(bind("sum", domain, index, inner.ln(body))))
+        if index not in body.free:
+            return self.power(body, self._summed(domain, UNIT))
+        return lone(bind("prod", domain, index, body))
+
+    def _summed(self, domain: Term, m: Term) -> Term:
+        """The sum of a monomial in the index of `inside(domain)`. What does not mention the index comes out."""
+        index = variable(self.size)
+        varying = {atom: r for atom, r in m.pairs if index in atom.free}
+        fixed = self.number(monomial({atom: r for atom, r in m.pairs if index not in atom.free}))
+        if not varying and domain.head == "law":
+            return fixed
+        if not varying and all(map(self.is_whole, domain.args)):
+            length = self.number(domain.args[1] - domain.args[0] + 1)
+            if only(self.sign(length), NONNEGATIVE) or only(self.sign(length), NONPOSITIVE):
+                return self.times(fixed, length) if only(self.sign(length), NONNEGATIVE) else ZERO
+        for atom in varying if domain.head == "range" else ():
+            rest = dict(atom.args[0].pairs) if atom.head == "eq" else {}
+            if (slope := rest.pop(monomial({index: _1}), None)) and index not in linear(rest).free:
+                chosen = scaled(linear(rest), -1 / slope)  # the one index at which the term need not be 0
+                return self.number(within(chosen, domain) * replace(m, index, chosen))
+        return self.times(fixed, lone(bind("sum", domain, index, linear({monomial(varying): _1}))))
+
+    @_remembered
+    def truth(self, t: Term) -> Term:
+        """The normal form of a condition: TRUE or FALSE where that is evident."""
+        if t not in self.facts and negation(t) not in self.facts:
+            t = self.afresh(t)
+        return TRUE if t in self.facts else FALSE if negation(t) in self.facts else t
+
+    def afresh(self, t: Term) -> Term:
+        """The normal form of a condition, without asking whether it is itself one of the facts."""
+        match t.head, t.args:
+            case "not", (condition,):
+                return negation(self.afresh(condition))
+            case "and", parts:
+                return both(*map(self.truth, parts))
+            case "ge", (x,):
+                return self._nonnegative(self.number(x))
+            case "eq", (x,):
+                return self._zero(self.number(x))
+            case "whole", (x,):
+                p = self.number(x)
+                return TRUE if self.is_whole(p) else FALSE if constant(p) is not None else Term("whole", p)
+            case "holds", (name, *arguments):
+                return Term("holds", name, *map(self.number, arguments))
+            case "possible", (x, law) if x.head == "var":
+                return Term("possible", x, self.domain(law))
+            case "all", (domain, _, _):
+                inner = self.inside(domain := self.domain(domain))
+                body = inner.truth(t.at(inner.index))
+                plain = body is TRUE or (inner.index not in body.free and self._inhabited(domain))
+                return body if plain else bind("all", domain, inner.index, body)
+        raise Rejected("a term is not well formed")
+
+    def _nonnegative(self, p: Term) -> Term:
+        known = self.sign(p) & self.sign(p := self.reduced(p))
+        if only(known, NONNEGATIVE) or only(known, NEGATIVE):
+            return TRUE if only(known, NONNEGATIVE) else FALSE
+        varying = {m: c for m, c in p.pairs if m is not UNIT}
+        if not all(map(self.is_whole, varying)):
+            return Term("ge", scaled(p, 1 / abs(lead(p))))
+        scale = fmpq(lcm(*(int(c.q) for c in varying.values())), gcd(*(int(c.p) for c in varying.values())))
+        rounded = combination([(linear(varying), scale), (ONE, fmpq((dict(p.pairs).get(UNIT, 0) * scale).floor()))])
+        other = combination([(rounded, -1), (ONE, -1)])
+        if only(self.sign(rounded), NONNEGATIVE) or only(self.sign(other), NONNEGATIVE):
+            return TRUE if only(self.sign(rounded), NONNEGATIVE) else FALSE
+        return Term("ge", rounded) if lead(rounded) > 0 else negation(Term("ge", other))
+
+    def _zero(self, p: Term) -> Term:
+        known = self.sign(p) & self.sign(p := self.reduced(p))
+        if only(known, NIL) or only(known, NONZERO):
+            return TRUE if only(known, NIL) else FALSE
+        if known != UNKNOWN and all(atom.head != "var" for m, _ in p.pairs for atom, _ in m.pairs):
+            return self._nonnegative(scaled(p, -1 if only(known, NONNEGATIVE) else 1))
+        return Term("eq", scaled(p, 1 / lead(p)))

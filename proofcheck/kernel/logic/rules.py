@@ -1,0 +1,131 @@
+"""The rules of inference. A derivation is a tuple that starts with the name of its rule, and yields a condition.
+
+The whole contract: whatever `derive(context, derivation)` returns is true wherever the context's facts are.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from inspect import signature
+from json import loads
+from typing import Any, TypeAlias
+
+from proofcheck.kernel.logic.axioms import RULES
+from proofcheck.kernel.logic.claims import instance
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.scalar import scalar_goal
+from proofcheck.kernel.logic.signs import NONNEGATIVE, POSITIVE, only
+from proofcheck.kernel.logic.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    above,
+    at_least,
+    bind,
+    combination,
+    implies,
+    negation,
+    within,
+)
+from proofcheck.kernel.real.check import check
+from proofcheck.kernel.results import Rejected
+from proofcheck.language.problem import Problem
+from proofcheck.language.reader import read_problem
+
+Derivation: TypeAlias = tuple[Any, ...]
+NOTHING: Derivation = ("evident", TRUE)
+
+
+def derive(context: Context, derivation: Derivation) -> Term:
+    context.meter.spend(1)
+    for part in derivation if isinstance(derivation, tuple) else ():
+        if isinstance(part, Term) and not all(x.head == "var" and x.args[0] < context.size for x in part.free):
+            raise Rejected("a term mentions a variable that is not in scope")
+    match derivation:
+        case ("evident", Term() as condition):
+            if context.absurd or context.truth(condition) is TRUE:
+                return condition
+            raise Rejected("a condition is not evident")
+        case ("signless", Term() as x) if not context.sign(context.number(x)):
+            return FALSE
+        case ("then", first, second):
+            return derive(context.assuming(derive(context, first)), second)
+        case ("cases", Term() as case, Term() as goal, if_so, if_not):
+            establish(context.assuming(case), goal, if_so)
+            establish(context.assuming(negation(case)), goal, if_not)
+            return goal
+        case ("witness", Term(head="all") as failing, Term() as goal, rest):
+            derive(context, ("evident", negation(failing)))
+            inner = context.inside(context.domain(failing.args[0]))
+            establish(inner.assuming(negation(failing.at(inner.index))), goal, rest)
+            return goal
+        case ("instance", Term(head="all") as general, Term() as value):
+            derive(context, ("evident", general))
+            value = context.number(value) if general.args[0].head == "range" else value
+            return implies(within(value, general.args[0]), general.at(value))
+        case ("add", *parts):
+            return _added(context, parts)
+        case ("multiply", first, second):
+            (p, strict), (q, also) = (inequality(context, derive(context, part)) for part in (first, second))
+            return (above if strict and also else at_least)(context.times(p, q))
+        case ("sum", Term(head="range" | "law") as domain, each):
+            context.meter.axioms.add("monotonicity")
+            inner = context.inside(domain := context.domain(domain))
+            p, strict = inequality(inner, derive(inner, each))
+            return (above if strict and domain.head == "law" else at_least)(bind("sum", domain, inner.index, p))
+        case ("axiom", str() as name, *arguments) if _takes(name, arguments):
+            context.meter.axioms.add(name)
+            return RULES[name](*arguments)
+        case ("real", str() as given, str() as statement, str() as proof, *values) if _terms(values):
+            lemma = _real_lemma(given, statement, proof)
+            names = [unknown.name for unknown in lemma.unknowns]
+            return instance(lemma, dict(zip(names, (x + 0 for x in values), strict=False)), {}, context.meter)
+    raise Rejected("a step of the proof follows no rule")
+
+
+def establish(context: Context, goal: Term, derivation: Derivation) -> None:
+    """Check that the derivation makes the goal evident."""
+    found = derive(context, derivation)
+    if context.truth(found) is not context.truth(goal):
+        derive(context.assuming(found), ("evident", goal))
+
+
+def inequality(context: Context, condition: Term) -> tuple[Term, bool]:
+    """The polynomial that a condition says is at least 0, and whether it says that it is more."""
+    if condition.head in ("ge", "eq"):
+        return context.number(condition.args[0]), False
+    if condition.head == "not" and condition.args[0].head == "ge":
+        return context.number(-condition.args[0].args[0]), True
+    raise Rejected("an inequality was expected")
+
+
+def _added(context: Context, parts: list[Any]) -> Term:
+    """Multipliers and derivations in turn. That of an inequality must be evidently at least 0."""
+    products, strict = [], False
+    if len(parts) % 2 or not _terms(parts[::2]):
+        raise Rejected("a sum of inequalities needs a multiplier for each")
+    for multiplier, derivation in zip(map(context.number, parts[::2]), parts[1::2], strict=True):
+        p, is_strict = inequality(context, condition := derive(context, derivation))
+        if condition.head != "eq" and not only(context.sign(multiplier), NONNEGATIVE) and not context.absurd:
+            raise Rejected("an inequality is multiplied by what may be negative")
+        strict |= is_strict and only(context.sign(multiplier), POSITIVE)
+        products.append((context.times(multiplier, p), 1))
+    return (above if strict else at_least)(combination(products))
+
+
+def _terms(parts: list[Any]) -> bool:
+    return all(isinstance(part, Term) for part in parts)
+
+
+def _takes(name: str, arguments: list[Any]) -> bool:
+    return name in RULES and _terms(arguments) and len(arguments) == len(signature(RULES[name]).parameters)
+
+
+@lru_cache(maxsize=256)
+def _real_lemma(given: str, statement: str, proof: str) -> Problem:
+    """A scalar claim that the real checker accepts. Its proof is in JSON."""
+    lemma = read_problem(given, statement)
+    if (goal := scalar_goal(lemma)) is None:
+        raise Rejected("a lemma for the real checker is not scalar")
+    check(goal, loads(proof))
+    return lemma

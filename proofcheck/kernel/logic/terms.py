@@ -1,0 +1,234 @@
+"""The terms that proofs speak of. Unlike a claim's expressions, each has a real value at every point.
+
+A term is a head and its arguments, and equal terms are one object. Where the claim language has no value, one is
+chosen: a power of 0 other than the 0th is 0, a fractional power and `ln` read the absolute value, and an empty `max`
+is 0. That a claim never relies on those choices is a condition of its own, which `translation` writes down.
+
+    numbers      + (t, c, ...)  a combination with rational coefficients    * (t, r, ...)  a product of rational powers
+                 var  at(var, i, ...)  exp  ln  abs  floor  pow  greater  call(name, ...)  sum  prod  max
+    conditions   ge(t) is t >= 0    eq(t) is t == 0    whole  holds(name, ...)  possible(var, law)  not  and  all
+    domains      range(low, high)  law(name, ...)  any
+
+A condition that stands for a number is 1 or 0. A binder is `head(domain, bound, body)`, and `max` has a filter after
+its body. A `sum` over a law is an expectation, and `all` over a law is over the outcomes of positive probability.
+A variable is a number or an array of any size, and `all` over `any` ranges over all of those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from itertools import count
+from typing import Any, ClassVar, TypeAlias
+from weakref import WeakValueDictionary
+
+from flint import fmpq
+
+BINDERS = frozenset({"sum", "prod", "max", "all", "vector"})
+CONDITIONS = frozenset({"ge", "eq", "whole", "holds", "possible", "not", "and", "all"})
+_VARIABLES = frozenset({"var", "bound", "hole"})
+
+
+class Term:
+    """`free` holds its variables. `height` is at least the number of every variable that it binds."""
+
+    _made: ClassVar[WeakValueDictionary[tuple[object, ...], Term]] = WeakValueDictionary()
+    head: str
+    args: tuple[Any, ...]
+    free: frozenset[Term]
+    height: int
+    key: bytes
+
+    def __new__(cls, head: str, *args: Any) -> Term:
+        name = (head, *[(_ONE_KEY if x == _1 else (int(x.p), int(x.q))) if type(x) is fmpq else x for x in args])
+        if (self := cls._made.get(name)) is None:
+            self = cls._made[name] = super().__new__(cls)
+            parts = [x for x in args if type(x) is Term]
+            self.head, self.args = head, args
+            self.key = _digest([x.key if type(x) is Term else x for x in name])
+            self.height = max([x.height for x in parts], default=0)
+            self.free = frozenset({self}) if head in _VARIABLES else frozenset().union(*[x.free for x in parts])
+            if head in BINDERS:
+                self.height = max(self.height, int(args[1].args[0]), 1)
+                self.free = (self.free - {args[1]}) | args[0].free
+        return self
+
+    @cached_property
+    def pairs(self) -> tuple[tuple[Term, fmpq], ...]:
+        """The terms and coefficients of a `+`, or the factors and exponents of a `*`."""
+        return tuple(zip(self.args[::2], self.args[1::2], strict=True))
+
+    @cached_property
+    def shape(self) -> bytes:
+        """A key that is blind to the names of variables."""
+        parts = [] if self.head in _VARIABLES else [x.shape if type(x) is Term else str(x).encode() for x in self.args]
+        return _digest(sorted(parts) if self.head in ("+", "*", "and") else [self.head, *parts])
+
+    def at(self, value: Term, part: int = 2) -> Term:
+        """The body of a binder at one value. Its filter is part 3."""
+        return replace(self.args[part], self.args[1], value)
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("+", self, _1, term(other), _1)
+
+    def __sub__(self, other: Operand) -> Term:
+        return Term("+", self, _1, term(other), -_1)
+
+    def __neg__(self) -> Term:
+        return Term("+", self, -_1)
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("*", self, _1, term(other), _1)
+
+    def __pow__(self, exponent: fmpq | int) -> Term:
+        return Term("*", self, fmpq(exponent))
+
+    def __repr__(self) -> str:
+        return f"{self.head}({', '.join(map(str, self.args))})"
+
+
+Operand: TypeAlias = Term | fmpq | int
+_1 = fmpq(1)
+_ONE_KEY = (1, 1)
+_holes = count()
+
+
+def _digest(parts: list[Any]) -> bytes:
+    """Orders terms alike in every process. Equality never rests on it."""
+    spelt = [x if type(x) is bytes else x.encode() if type(x) is str else b"%x/%x" % x for x in parts]
+    return blake2b(b",".join(spelt), digest_size=8).digest()
+
+
+def _weighted(head: str, pairs: Iterable[tuple[Term, fmpq]]) -> Term:
+    return Term(head, *[x for pair in sorted(pairs, key=lambda pair: pair[0].key) if pair[1] for x in pair])
+
+
+def linear(coefficients: Mapping[Term, fmpq]) -> Term:
+    return _weighted("+", coefficients.items())
+
+
+def monomial(exponents: Mapping[Term, fmpq]) -> Term:
+    return _weighted("*", exponents.items())
+
+
+UNIT = monomial({})
+ZERO, ONE = linear({}), linear({UNIT: _1})
+TRUE = Term("and")
+FALSE = Term("not", TRUE)
+ANY = Term("any")
+
+
+def term(x: Operand) -> Term:
+    return x if isinstance(x, Term) else linear({UNIT: fmpq(x)})
+
+
+def variable(number: int) -> Term:
+    return Term("var", fmpq(number))
+
+
+@lru_cache(maxsize=1 << 14)
+def lone(atom: Term) -> Term:
+    """An atom as a polynomial."""
+    return Term("+", Term("*", atom, _1), _1)
+
+
+def constant(polynomial: Term) -> fmpq | None:
+    """The value of a polynomial with no atoms."""
+    if polynomial is ZERO:
+        return fmpq(0)
+    return polynomial.pairs[0][1] if len(polynomial.args) == 2 and polynomial.args[0] is UNIT else None
+
+
+def combination(parts: Iterable[tuple[Term, fmpq | int]]) -> Term:
+    """A combination of polynomials, with like terms gathered."""
+    total: dict[Term, fmpq] = {}
+    for polynomial, weight in parts:
+        for product, coefficient in polynomial.pairs:
+            total[product] = total.get(product, 0) + coefficient * weight
+    return linear(total)
+
+
+def scaled(polynomial: Term, factor: fmpq | int) -> Term:
+    return polynomial if factor == 1 else combination([(polynomial, factor)])
+
+
+@lru_cache(maxsize=1 << 15)
+def replace(whole: Term, old: Term, new: Term) -> Term:
+    """`whole` with the variable `old` replaced. `new` must hold no variable that `whole` binds."""
+    if old not in whole.free:
+        return whole
+    if whole is old:
+        return new
+    if whole.head in BINDERS and whole.args[1] is old:
+        return Term(whole.head, replace(whole.args[0], old, new), *whole.args[1:])
+    args = [replace(x, old, new) if type(x) is Term else x for x in whole.args]
+    if whole.head in ("+", "*"):
+        return _weighted(whole.head, zip(args[::2], args[1::2], strict=True))
+    return Term(whole.head, *(sorted(args, key=lambda x: x.key) if whole.head == "and" else args))
+
+
+def bind(head: str, domain: Term, index: Term, *parts: Term) -> Term:
+    """A binder over the variable `index`. It is named by its height, so the name chosen for it leaves no trace."""
+    bound = Term("bound", fmpq(1 + max(part.height for part in parts)))
+    return Term(head, domain, bound, *(replace(part, index, bound) for part in parts))
+
+
+def hole() -> Term:
+    """A variable that occurs nowhere yet, for `bind`."""
+    return Term("hole", fmpq(next(_holes)))
+
+
+def over(head: str, domain: Term, body: Callable[[Term], Term]) -> Term:
+    index = hole()
+    return bind(head, domain, index, body(index))
+
+
+def entry(array: Term, *indices: Term) -> Term:
+    return Term("at", array, *indices) if indices else array
+
+
+def integers(low: Operand, high: Operand) -> Term:
+    return Term("range", term(low), term(high))
+
+
+def negation(condition: Term) -> Term:
+    return condition.args[0] if condition.head == "not" else Term("not", condition)  # type: ignore[no-any-return]
+
+
+def conjuncts(condition: Term) -> tuple[Term, ...]:
+    return condition.args if condition.head == "and" else (condition,)
+
+
+def both(*conditions: Term) -> Term:
+    parts = {part for condition in conditions for part in conjuncts(condition)}
+    if FALSE in parts or any(part.head == "not" and part.args[0] in parts for part in parts):
+        return FALSE
+    return parts.pop() if len(parts) == 1 else Term("and", *sorted(parts, key=lambda part: part.key))
+
+
+def either(*conditions: Term) -> Term:
+    return negation(both(*map(negation, conditions)))
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return either(negation(premise), conclusion)
+
+
+def at_least(a: Operand, b: Operand = 0) -> Term:
+    return Term("ge", term(a) - b)
+
+
+def above(a: Operand, b: Operand = 0) -> Term:
+    return negation(at_least(b, a))
+
+
+def equal(a: Operand, b: Operand = 0) -> Term:
+    return Term("eq", term(a) - b)
+
+
+def within(x: Term, domain: Term) -> Term:
+    """That a value is among those that a binder ranges over."""
+    if domain.head == "range":
+        return both(Term("whole", x), at_least(x, domain.args[0]), at_least(domain.args[1], x))
+    return Term("possible", x, domain) if domain.head == "law" else TRUE

@@ -1,0 +1,1 @@
+"""Finds derivations for `kernel.logic`. Nothing here is trusted."""

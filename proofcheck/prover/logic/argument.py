@@ -1,0 +1,88 @@
+"""A whole derivation for a claim, from as few of its facts as will do."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from proofcheck.errors import Undecided
+from proofcheck.kernel.logic.algebra import Meter
+from proofcheck.kernel.logic.claims import Task, cited, task
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.laws import outcome
+from proofcheck.kernel.logic.rules import Derivation, derive, establish
+from proofcheck.kernel.logic.terms import Term, negation
+from proofcheck.kernel.results import Fact, Rejected
+from proofcheck.language.problem import Problem
+from proofcheck.prover.logic.branch import Branch
+from proofcheck.prover.logic.solver import Reach, Solver
+
+_WORK = 150_000
+_REAL_CALLS = 4
+
+
+def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[Derivation, tuple[Fact, ...]] | None:
+    meter = Meter(_WORK * effort)
+    try:
+        setting = task(problem, meter)
+        usable = {}
+        for position, fact in enumerate(facts):
+            with suppress(Rejected):
+                usable[position] = cited(fact, problem, setting, meter)
+        if (derivation := _found(setting, list(usable.values()), meter, effort)) is None:
+            return None
+    except (Rejected, Undecided, RecursionError):
+        if __import__("os").environ.get("PCDEBUG"):
+            raise
+        return None
+    for position in reversed(list(usable)):
+        with suppress(Rejected, Undecided):
+            others = [condition for other, condition in usable.items() if other != position]
+            derivation = _replayed(setting, others, derivation, Meter(_WORK * effort))
+            del usable[position]
+    return derivation, tuple(facts[position] for position in usable)
+
+
+def _opening(setting: Task, facts: list[Term], meter: Meter) -> Branch:
+    branch = Branch(Context(meter, setting.size))
+    for premise in (*setting.premises, *(outcome(law, x) for law, x in setting.laws.values()), *facts):
+        branch = branch.assuming(premise, focus=False)
+    return branch
+
+
+def _found(setting: Task, facts: list[Term], meter: Meter, effort: float) -> Derivation | None:
+    branch, solver, parts = _opening(setting, facts, meter), Solver(round(_REAL_CALLS * effort)), []
+    for goal in setting.goals:
+        if (part := solver.prove(branch, goal, Reach.FULL)) is None:
+            return None
+        parts.append(part)
+        branch = branch.assuming(goal, focus=False)
+    return tuple(parts)
+
+
+def _replayed(setting: Task, facts: list[Term], derivation: Derivation, meter: Meter) -> Derivation:
+    """The derivation from fewer facts, without the steps that then fail. `Rejected` if it needed them."""
+    context, parts = _opening(setting, facts, meter).context, []
+    for goal, part in zip(setting.goals, derivation, strict=True):
+        parts.append(_mended(context, part))
+        establish(context, goal, parts[-1])
+        context = context.assuming(goal)
+    return tuple(parts)
+
+
+def _mended(context: Context, derivation: Derivation) -> Derivation:
+    match derivation:
+        case ("then", first, second):
+            try:
+                found = derive(context, first := _mended(context, first))
+            except Rejected:
+                return _mended(context, second)
+            return ("then", first, _mended(context.assuming(found), second))
+        case ("cases", case, goal, if_so, if_not):
+            branches = _mended(context.assuming(case), if_so), _mended(context.assuming(negation(case)), if_not)
+            return ("cases", case, goal, *branches)
+        case ("witness", failing, goal, rest):
+            inner = context.inside(context.domain(failing.args[0]))
+            return ("witness", failing, goal, _mended(inner.assuming(negation(failing.at(inner.index))), rest))
+        case ("sum", domain, each):
+            return ("sum", domain, _mended(context.inside(context.domain(domain)), each))
+    return derivation

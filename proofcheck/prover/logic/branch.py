@@ -1,0 +1,87 @@
+"""One branch of the search for a contradiction: what is known on it, and the steps that have led there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.rules import Derivation, derive
+from proofcheck.kernel.logic.terms import TRUE, Term, both, conjuncts
+from proofcheck.prover.logic.inequalities import in_turn
+
+_PASSES = 6
+
+
+@dataclass(frozen=True)
+class Branch:
+    """`facts` are those of the context that are still in normal form, and `focus` those that stem from the goal.
+
+    `steps` lead from the last fork to this context. `done` names what has been tried and is not to be tried again.
+    """
+
+    context: Context
+    facts: tuple[Term, ...] = ()
+    focus: frozenset[Term] = frozenset()
+    done: frozenset[object] = frozenset()
+    steps: tuple[Derivation, ...] = ()
+
+    @property
+    def focused(self) -> list[Term]:
+        return [fact for fact in self.facts if fact in self.focus]
+
+    def having(self, *done: object) -> Branch:
+        return replace(self, done=self.done.union(done))
+
+    def inside(self, domain: Term) -> Branch:
+        """A fork to any member of a domain. The focus stays behind."""
+        inner = self.context.inside(domain)
+        added = [fact for fact in inner.facts if fact not in self.context.facts]
+        return Branch(inner, (*self.facts, *added), frozenset(), self.done)
+
+    def assuming(self, condition: Term, *, focus: bool) -> Branch:
+        """A fork on which a condition is true."""
+        parts = [fact for part in conjuncts(condition) for fact in conjuncts(self.context.afresh(part))]
+        facts = tuple(dict.fromkeys((*self.facts, *parts)))
+        return Branch(self.context.assuming(condition), facts, self.focus.union(parts if focus else ()), self.done)
+
+    def deriving(self, step: Derivation, *, focus: bool = False) -> Branch:
+        return replace(self.assuming(derive(self.context, step), focus=focus), steps=(*self.steps, step))
+
+    def closed(self, last: Derivation | None) -> Derivation | None:
+        return last and in_turn(self.steps, last)
+
+    def settled(self) -> Branch:
+        """With every fact simplified in the light of the others."""
+        branch = self
+        for _ in range(_PASSES):
+            context, kept, stale = branch.context, [], []
+            for fact in branch.facts if not context.absurd else ():
+                if (now := _simplified(context, fact)) is fact:
+                    kept.append(fact)
+                elif any(part not in context.facts for part in conjuncts(now)):
+                    stale.append(fact)
+                elif fact in branch.focus:
+                    branch = replace(branch, focus=branch.focus.union(conjuncts(now)))
+            branch = replace(branch, facts=tuple(kept))
+            for p in map(_polynomial, kept):
+                if p and not context.sign(p):
+                    return branch.deriving(("signless", p))
+            if not stale:
+                break
+            for focus in (True, False):
+                if some := [fact for fact in stale if (fact in branch.focus) == focus]:
+                    branch = branch.deriving(("evident", both(*some)), focus=focus)
+        return branch
+
+
+def _polynomial(fact: Term) -> Term | None:
+    relation = fact.args[0] if fact.head == "not" else fact
+    return relation.args[0] if relation.head in ("ge", "eq") else None
+
+
+def _simplified(context: Context, fact: Term) -> Term:
+    """A fact is evident from itself, so an inequality counts as changed only if its polynomial has."""
+    if (p := _polynomial(fact)) and context.number(p) is p:
+        sharper = fact.args[0].head == "eq" and context.afresh(fact) is not TRUE
+        return context.afresh(fact) if sharper else fact
+    return fact if fact.head in ("all", "whole", "possible") else context.afresh(fact)

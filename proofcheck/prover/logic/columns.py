@@ -1,0 +1,253 @@
+"""Looks for a contradiction among multiples and sums of the known inequalities.
+
+It starts from the denied goal. Each monomial met so far calls for the multiples of the facts that would cancel it. A
+sum or an expectation is opened, and calls for the sums of multiples of the facts about one term. After each round,
+linear programming decides whether what has been gathered cancels to an absurdity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product as choices
+
+from flint import fmpq
+
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.rules import Derivation
+from proofcheck.kernel.logic.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, only
+from proofcheck.kernel.logic.terms import ONE, UNIT, ZERO, Term, above, at_least, bind, combination, scaled, term
+from proofcheck.prover.logic import theory
+from proofcheck.prover.logic.cone import cancelling
+from proofcheck.prover.logic.inequalities import (
+    Inequality,
+    by_cases,
+    consequences,
+    is_indicator,
+    parted,
+    product,
+    quotient,
+    single,
+)
+
+_NESTING = 2
+_INDICATORS = 3
+_FEW = 10
+
+
+def signed(context: Context, m: Term) -> Inequality | None:
+    """A monomial or its opposite, whichever is evidently at least 0."""
+    sign = context.sign(m)
+    if not only(sign, NONNEGATIVE) and not only(sign, NONPOSITIVE):
+        return None
+    p, strict = scaled(single(m), 1 if only(sign, NONNEGATIVE) else -1), only(sign, NONZERO)
+    return Inequality(p, ("evident", (above if strict else at_least)(p)), strict)
+
+
+def _is_telling(n: Term, m: Term) -> bool:
+    """Whether it is more than chance that the monomial n of a fact divides m. A bare parameter divides too much."""
+    held = set(m.args[::2])
+    shared = [atom for atom, _ in n.pairs if atom in held]
+    if any(atom.head != "var" for atom, _ in n.pairs):
+        return any(atom.head != "var" for atom in shared)
+    return n is m or (n is not UNIT and not any(atom.head in ("sum", "at") or is_indicator(atom) for atom in held))
+
+
+class Site:
+    """The outermost context, or the inside of the sums over one domain, with the inequalities known there."""
+
+    def __init__(self, context: Context, facts: Sequence[Term], outer: Site | None = None, domain: Term = ONE) -> None:
+        self.context, self.conditions, self.outer, self.domain = context, list(facts), outer, domain
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.seen: dict[Term, None] = {}  # the monomials met here
+        self._inner: dict[Term, Site] = {}
+        self._facts: dict[Term, Inequality] = {}
+        self._holding: dict[Term, list[tuple[Inequality, Term, fmpq]]] = {}  # by an atom of the monomial
+        self._tried: set[tuple[Term, Term, Term]] = set()
+        self._studied: set[object] = set()
+        self._sums: dict[Term, Term] = {}
+
+    def own(self, t: Term) -> bool:
+        """Whether a term belongs here and not further out."""
+        return self.outer is None or self.context.index in t.free
+
+    @property
+    def sites(self) -> list[Site]:
+        return list(self._inner.values())
+
+    @property
+    def facts(self) -> list[Inequality]:
+        return list(self._facts.values())
+
+    def is_new(self, topic: str, *terms: Term) -> bool:
+        """True the first time that it is asked of some terms, if one of them belongs here."""
+        new = (topic, *terms) not in self._studied and any(map(self.own, terms))
+        self._studied.add((topic, *terms))
+        return new
+
+    def learn(self, facts: Iterable[Inequality]) -> None:
+        for fact in facts:
+            if fact.polynomial not in self._facts and self.own(fact.polynomial):
+                self._facts[fact.polynomial] = fact
+                for m, c in fact.polynomial.pairs:
+                    entry = (fact, m, c)
+                    for atom in [atom for atom, _ in m.pairs if self.own(atom)] or [UNIT] * (
+                        m is UNIT and self.outer is None
+                    ):
+                        self._holding.setdefault(atom, []).append(entry)
+
+    def inside(self, domain: Term) -> Site:
+        if domain not in self._inner:
+            inner = self.context.inside(domain)
+            self._inner[domain] = site = Site(inner, (), self, domain)
+            added = [fact for fact in inner.facts if fact not in self.context.facts and inner.index in fact.free]
+            site.conditions += added
+            site.learn(found for fact in added for found in consequences(inner, fact))
+        return self._inner[domain]
+
+    def lifted(self, fact: Inequality) -> Iterator[Inequality]:
+        """The sum of an inequality over each domain on the way out."""
+        if self.outer is None:
+            yield fact
+            return
+        for m, _ in fact.polynomial.pairs:
+            if m not in self._sums:
+                self._sums[m] = self.outer.context.number(bind("sum", self.domain, self.context.index, single(m)))
+        total = combination((self._sums[m], c) for m, c in fact.polynomial.pairs)
+        for way in (1, -1) if fact.tight else (1,):
+            each = ("add", term(way), fact.derivation) if fact.tight else fact.derivation
+            strict = fact.strict and self.domain.head == "law"
+            yield from self.outer.lifted(Inequality(scaled(total, way), ("sum", self.domain, each), strict))
+
+    def meet(self, m: Term) -> None:
+        """Take note of a monomial, and of what is known of its atoms."""
+        if m not in self.seen:
+            self.seen[m] = None
+            for part in (*(atom for atom, _ in m.pairs), m):
+                if self.is_new("about", part):
+                    self.learn(theory.about(self, part))
+            for site, opened in self._opened(m):
+                site.meet(opened)
+
+    def _opened(self, m: Term) -> Iterator[tuple[Site, Term]]:
+        for atom, r in m.pairs if self.depth < _NESTING else ():
+            if atom.head == "sum" and r >= 1 and self.own(atom):
+                site = self.inside(atom.args[0])
+                body = site.context.number(atom.at(site.context.index) * quotient(m, Term("*", atom, fmpq(1))))
+                yield from ((site, opened) for opened, _ in body.pairs)
+
+    def cancelling(self, m: Term, up: bool, eager: bool) -> Iterator[Inequality]:
+        """Inequalities, at the outermost site, in which the monomial has the sign opposite to `up`.
+
+        Unless `eager`, they bring in no other monomial that is new.
+        """
+        flags, plain = parted(m, lambda atom: is_indicator(atom) and self.own(atom))
+        if len(flags.pairs) > _INDICATORS:
+            return
+        if flags is not UNIT and (slack := signed(self.context, plain)):
+            yield from self._multiples(slack, UNIT, flags, True)
+        elif self.outer and (slack := signed(self.context, m)):
+            yield from self.lifted(slack)
+        keys = [*(atom for atom, _ in m.pairs), *[UNIT] * (m is UNIT)]
+        for fact, n, c in {id(entry): entry for key in keys for entry in self._holding.get(key, ())}.values():
+            own_flags, divisor = parted(n, lambda atom: is_indicator(atom) and self.own(atom))
+            if set(own_flags.args[::2]) <= set(flags.args[::2]) and self._divides(divisor, plain):
+                factor = quotient(plain, divisor)
+                helpful = ((c > 0) == only(self.context.sign(factor), NONNEGATIVE)) != up
+                if helpful or fact.tight or flags is not UNIT:
+                    yield from self._multiples(fact, factor, flags, eager and _is_telling(n, m))
+        for site, opened in self._opened(m):
+            yield from site.cancelling(opened, up, eager)
+
+    def _met(self, p: Term) -> bool:
+        return all(m in self.seen or not self.own(m) for m, _ in p.pairs)
+
+    def _divides(self, divisor: Term, m: Term) -> bool:
+        """Whether the quotient has no new denominator that may be 0."""
+        self.context.meter.spend(0.3)
+        held = dict(m.pairs)
+        return all(held.get(atom, 0) / r >= 1 or only(self.context.sign(atom), NONZERO) for atom, r in divisor.pairs)
+
+    def _multiples(self, fact: Inequality, factor: Term, flags: Term, eager: bool) -> Iterator[Inequality]:
+        """The fact times a monomial, on each of the regions that some indicators mark out."""
+        context = self.context
+        if (fact.polynomial, factor, flags) in self._tried:
+            return
+        multiplier = context.number(factor)
+        if not fact.tight and not only(context.sign(multiplier), NONNEGATIVE):
+            multiplier = scaled(multiplier, -1)
+            if not only(context.sign(multiplier), NONNEGATIVE):
+                return
+        flagged = context.times(multiplier, single(flags))
+        if not eager and not all(self._met(context.times(flagged, single(m))) for m, _ in fact.polynomial.pairs):
+            return
+        polynomial = context.times(multiplier, fact.polynomial)
+        self._tried.add((fact.polynomial, factor, flags))
+        strict = fact.strict and only(context.sign(multiplier), POSITIVE)
+        halves = [Inequality(polynomial, ("add", multiplier, fact.derivation), strict)]
+        if fact.tight:
+            halves.append(Inequality(scaled(polynomial, -1), ("add", scaled(multiplier, -1), fact.derivation)))
+        sides = [(by_cases(context, flag, flag + 0), by_cases(context, flag, -flag + 1)) for flag in flags.args[::2]]
+        for found, *region in choices(halves, *sides):
+            for side in region:
+                found = product(context, side, found)
+            if found.polynomial is not ZERO or found.strict:
+                yield from self.lifted(found)
+
+
+class Combiner:
+    """`amounts` records each monomial met at the outermost site, with its coefficient at the scale of the goal."""
+
+    def __init__(self, context: Context, focus: Sequence[Term], facts: Sequence[Term]) -> None:
+        self.context = context
+        self.site = Site(context, facts)
+        self.columns: dict[Term, Inequality] = {}
+        self.amounts: dict[tuple[Term, bool], fmpq] = {}
+        self.start = [found for fact in focus for found in consequences(context, fact)]
+        self.site.learn(self.start)
+        self.site.learn(found for fact in facts for found in consequences(context, fact))
+        self._fresh: list[tuple[Term, bool]] = []
+        self._add((half for fact in self.start for half in theory.halves(context, fact)), None)
+
+    def _add(self, found: Iterable[Inequality], cancelled: tuple[Term, bool] | None) -> None:
+        for column in list(found):
+            if column.polynomial not in self.columns or column.strict:
+                self.columns[column.polynomial] = column
+                self.context.meter.spend(len(column.polynomial.pairs))
+                coefficient = dict(column.polynomial.pairs).get(cancelled[0]) if cancelled else None
+                scale = abs(self.amounts[cancelled] / coefficient) if cancelled and coefficient else fmpq(1)
+                for m, c in column.polynomial.pairs:
+                    if (m, c > 0) not in self.amounts and (not cancelled or m is not cancelled[0]):
+                        self.amounts[m, c > 0] = c * scale
+                        self._fresh.append((m, c > 0))
+                        self.site.meet(m)
+
+    def search(self, rounds: int, work: float) -> Derivation | None:
+        """A derivation of an absurdity, from no more than so many rounds and about so much work."""
+        meter = self.context.meter
+        stop = meter.left - work
+        for _ in range(rounds):
+            fresh, self._fresh = self._fresh, []
+            count = len(self.columns)
+            theory.relate(self.site)
+            for position, (m, up) in enumerate(fresh):
+                if meter.left < stop:
+                    self._fresh[:0] = fresh[position:]
+                    break
+                spare = only(self.context.sign(m), NONPOSITIVE if up else NONNEGATIVE)
+                self._add(self.site.cancelling(m, up, not spare or len(self.amounts) < _FEW), (m, up))
+            if proof := self._solved():
+                return proof
+            if meter.left < stop or len(self.columns) == count:
+                break
+        return None
+
+    def _solved(self) -> Derivation | None:
+        rows = dict.fromkeys(m for polynomial in self.columns for m, _ in polynomial.pairs)
+        slacks = [slack for m in rows if (slack := signed(self.context, m))]
+        columns = [*slacks, *self.columns.values()]
+        strict = {k for k, column in enumerate(columns) if column.strict}
+        self.context.meter.spend(len(columns) / 2)
+        weights = cancelling([dict(column.polynomial.pairs) for column in columns], set(), strict, self.context.meter)
+        if weights is None:
+            return None
+        return ("add", *(x for k, weight in sorted(weights.items()) for x in (term(weight), columns[k].derivation)))

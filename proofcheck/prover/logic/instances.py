@@ -1,0 +1,108 @@
+"""Chooses the values at which to use what is known for all values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.rules import Derivation
+from proofcheck.kernel.logic.signs import NONNEGATIVE, only
+from proofcheck.kernel.logic.terms import TRUE, Term, both, hole, lone, variable, within
+from proofcheck.prover.logic.branch import Branch
+from proofcheck.prover.logic.inequalities import is_evident, is_inequality, subterms
+from proofcheck.prover.logic.theory import exponent
+
+_INDICES = 6
+_VALUES = 4
+_FUNCTIONS = ("ln", "abs", "floor", "call")
+
+
+def relearnt(inner: Branch, outer: Branch) -> Branch:
+    """With the facts about a new index that the kernel has copied but not looked into."""
+    copied = [fact for fact in inner.facts if fact not in outer.context.facts and fact not in inner.focus]
+    unread = [fact for fact in copied if fact.height and fact.head != "possible"]
+    return inner.deriving(("evident", both(*unread))) if unread else inner
+
+
+def steps(branch: Branch) -> Iterator[tuple[Derivation, bool]]:
+    """Derivations that may well be of use, each with whether it belongs to the focus."""
+    context = branch.context
+    near = subterms(branch.focused)
+    everywhere = subterms(fact for fact in branch.facts if fact.head != "all")
+    for t in near + [t for fact in branch.facts if is_inequality(fact) for t in subterms([fact])]:
+        if t.head == "max":
+            yield ("axiom", "maximum", t), False
+    for t in subterms(branch.focused, binders=True):
+        if t.head == "max" and all(x.head == "var" for x in t.free):
+            yield ("axiom", "maximum", t), False
+    indices = _indices(context, near, everywhere)
+    for t in near:
+        if t.head == "sum" and _is_nonnegative(context, t):
+            vanishes = is_evident(context, Term("ge", -t))
+            if vanishes or any(is_evident(context, within(i, t.args[0])) for i in indices if t.args[0].head == "range"):
+                yield ("axiom", "one_term", t), False
+    for fact in branch.facts:
+        if fact.head == "all":
+            for value in _values(context, fact, indices, near):
+                if context.truth(fact.at(value)) is not TRUE:
+                    yield ("instance", fact, value), fact in branch.focus
+
+
+def _is_nonnegative(context: Context, total: Term) -> bool:
+    inner = context.inside(total.args[0])
+    return only(inner.sign(inner.number(total.at(inner.index))), NONNEGATIVE)
+
+
+def _indices(context: Context, near: list[Term], everywhere: list[Term]) -> list[Term]:
+    """The indices at which the focus reads its arrays, and then the latest variables that are whole."""
+    read = [i for t in subterms(near, binders=True) if t.head == "at" for i in t.args[1:]]
+    read = [i for i in read if all(x.head == "var" for x in i.free)]
+    named = [x for x in map(lone, map(variable, reversed(range(context.size)))) if context.is_whole(x)]
+    used = {i for t in everywhere if t.head == "at" for i in t.args[1:]}
+    return list(dict.fromkeys([*read, *(i for i in named if i in used or _is_index(context, i))]))[:_INDICES]
+
+
+def _is_index(context: Context, x: Term) -> bool:
+    """Whether a whole variable is bounded above by another, as an index is and a size is not."""
+    return any(
+        is_evident(context, Term("ge", lone(variable(k)) - x)) and lone(variable(k)) is not x
+        for k in range(context.size)
+    )
+
+
+def _values(context: Context, general: Term, indices: list[Term], near: list[Term]) -> list[Term]:
+    domain = general.args[0]
+    if domain.head == "range":
+        return [i for i in indices if is_evident(context, within(i, domain))]
+    if domain.head == "law":
+        return [x for x in map(variable, range(context.size)) if is_evident(context, within(x, domain))]
+    x = hole()
+    parts = subterms([general.at(x)], binders=True)
+    if ranks := {len(t.args) for t in parts if t.head == "at" and t.args[0] is x}:
+        arrays = [t.args[0] for t in subterms(near, binders=True) if t.head == "at" and len(t.args) in ranks]
+        return sorted({array for array in arrays if array.head == "var"}, key=lambda v: -v.args[0])[:2]
+    return _matches(context, x, parts, near)[:_VALUES]
+
+
+def _matches(context: Context, x: Term, parts: list[Term], near: list[Term]) -> list[Term]:
+    """The values of x that make some function of it in a general fact one that the focus has."""
+    found: list[Term] = []
+    for pattern in (t for t in parts if x in t.free):
+        if pattern.head == "*" and pattern.args[:1] and pattern.args[0] is Term("exp", lone(x)):
+            found += [context.number(exponent(context, m) * (1 / pattern.args[1])) for m in near if m.head == "*"]
+        elif pattern.head in _FUNCTIONS:
+            for t in (t for t in near if t.head == pattern.head and len(t.args) == len(pattern.args)):
+                for slot, value in zip(pattern.args, t.args, strict=True):
+                    found += _solved(context, x, slot, value) if isinstance(slot, Term) else []
+    if not any(value.args for value in found):
+        found = [lone(v) for v in reversed(near) if v.head == "var"]
+    return [value for value in dict.fromkeys(found) if value.args]
+
+
+def _solved(context: Context, x: Term, slot: Term, value: Term) -> list[Term]:
+    """The x at which a polynomial that is linear in it has some value."""
+    rest = dict(slot.pairs)
+    slope = rest.pop(lone(x).args[0], None)
+    if slope is None or any(v.head != "var" for m in rest for v in m.free):
+        return []
+    return [context.number((value - Term("+", *(y for pair in rest.items() for y in pair))) * (1 / slope))]

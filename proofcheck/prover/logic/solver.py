@@ -1,0 +1,203 @@
+"""Proves a condition by denying it and deriving an absurdity.
+
+Each tactic takes a branch, and returns a derivation of FALSE from the branch's context, or None. Those that commit,
+such as a split into cases, come last. `reach` says how much a call may try: side conditions get the least.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from enum import IntEnum
+
+from proofcheck.kernel.logic.rules import NOTHING, Derivation, derive
+from proofcheck.kernel.logic.terms import FALSE, TRUE, Term, at_least, negation
+from proofcheck.kernel.results import Rejected
+from proofcheck.prover.logic import instances, lemmas, scalars, splits
+from proofcheck.prover.logic.branch import Branch
+from proofcheck.prover.logic.columns import Combiner
+from proofcheck.prover.logic.inequalities import is_disjunction, is_existence, is_inequality
+
+
+class Reach(IntEnum):
+    LINEAR = 0  # no lemmas
+    SIDE = 1
+    INNER = 2
+    FULL = 3
+
+
+_ROUNDS = {Reach.LINEAR: 2, Reach.SIDE: 1, Reach.INNER: 2, Reach.FULL: 5}
+_WORK = {Reach.LINEAR: 600, Reach.SIDE: 1500, Reach.INNER: 5000, Reach.FULL: 15000}
+_ABSURD: Derivation = ("evident", FALSE)
+_REAL_EFFORT = 0.1
+_REAL_WORK = 5000
+
+
+class Solver:
+    def __init__(self, real_calls: int) -> None:
+        self.real_calls = real_calls
+
+    def prove(self, branch: Branch, goal: Term, reach: Reach) -> Derivation | None:
+        """A derivation of the goal from the branch's context."""
+        if branch.context.absurd or branch.context.truth(goal) is TRUE:
+            return ("evident", goal)
+        denied = replace(branch, focus=frozenset()).assuming(negation(goal), focus=True)
+        refutation = self.refute(denied, reach)
+        return refutation and ("cases", goal, goal, NOTHING, refutation)
+
+    def refute(self, branch: Branch, reach: Reach) -> Derivation | None:
+        """A derivation from the last fork, which makes the context absurd."""
+        branch = self._prepared(branch.settled(), reach)
+        if branch.context.absurd:
+            return branch.closed(_ABSURD)
+        for fact in branch.focused:
+            if is_existence(fact) and fact not in branch.done:
+                return branch.closed(self._witness(branch, fact, reach, focus=True))
+            if fact.head == "not" and fact.args[0].head == "eq" and fact not in branch.done:
+                case = at_least(fact.args[0].args[0])
+                return branch.closed(self._by_cases(branch.having(fact), case, reach, focus=True))
+            if is_disjunction(fact) and fact not in branch.done:
+                return branch.closed(self._each_part(branch, fact, reach))
+        if reach and (case := next((c for c in splits.vanishing(branch) if ("cases", c) not in branch.done), None)):
+            return branch.closed(self._by_cases(branch, case, reach))
+        if case := next((c for c in splits.indicators(branch) if ("cases", c) not in branch.done), None):
+            return branch.closed(self._by_cases(branch, case, reach, focus=True))
+        combiner = self._combiner(branch)
+        if proof := self._combined(combiner, Reach.LINEAR):
+            return branch.closed(proof)
+        if not reach:
+            return None
+        if case := next((c for c in splits.in_focus(branch) if ("cases", c) not in branch.done), None):
+            return branch.closed(self._by_cases(branch, case, reach))
+        tactics: list[Callable[[], Derivation | None]] = [
+            lambda: self._by_lemma(branch, lemmas.guesses(branch), reach),
+            lambda: self._combined(combiner, reach),
+            lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner), reach),
+            lambda: self._by_reals(branch, reach),
+            lambda: self._by_commitment(branch, reach),
+        ]
+        return branch.closed(next(filter(None, (tactic() for tactic in tactics)), None))
+
+    def _prepared(self, branch: Branch, reach: Reach) -> Branch:
+        """With the instances of what is general, and with the signs that the normal form wants to know."""
+        while not branch.context.absurd:
+            before = branch
+            for step, focus in instances.steps(branch):
+                if step not in branch.done:
+                    branch = branch.having(step).deriving(step, focus=focus)
+            if branch is before and reach:
+                branch = self._with_side_conditions(branch)
+            if branch.context is before.context:
+                break
+            branch = branch.settled()
+        return branch
+
+    def _with_side_conditions(self, branch: Branch) -> Branch:
+        if any((is_existence(f) or is_disjunction(f)) and f not in branch.done for f in branch.focused):
+            return branch
+        for options, reach in splits.side_conditions(branch):
+            for wanted in options:
+                if ("side", wanted) in branch.done:
+                    continue
+                branch = branch.having(("side", wanted))
+                outside = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
+                if step := self.prove(outside, wanted, Reach(reach)):
+                    return branch.deriving(step)
+        return branch
+
+    def _witness(self, branch: Branch, fact: Term, reach: Reach, *, focus: bool) -> Derivation | None:
+        general = fact.args[0]
+        inner = branch.having(fact).inside(branch.context.domain(general.args[0]))
+        inner = replace(inner, focus=branch.focus).assuming(negation(general.at(inner.context.index)), focus=focus)
+        rest = self.refute(instances.relearnt(inner, branch), reach)
+        return rest and ("witness", general, FALSE, rest)
+
+    def _each_part(self, branch: Branch, fact: Term, reach: Reach) -> Derivation | None:
+        """Refutes `not (a and b and ...)` by proving each part, the simplest first."""
+        branch = replace(branch.having(fact), steps=())
+        for part in sorted(fact.args[0].args, key=splits.size):
+            denied = branch.assuming(negation(part), focus=True)
+            if not (refutation := self.refute(denied, reach)):
+                return None
+            branch = branch.deriving(("cases", part, part, NOTHING, refutation))
+        return branch.closed(("then", ("evident", fact), _ABSURD))
+
+    @staticmethod
+    def _combiner(branch: Branch) -> Combiner:
+        focus = [fact for fact in branch.focused if is_inequality(fact)]
+        return Combiner(branch.context, focus or list(filter(is_inequality, branch.facts)), branch.facts)
+
+    @staticmethod
+    def _combined(combiner: Combiner, reach: Reach) -> Derivation | None:
+        if not (proof := combiner.search(_ROUNDS[reach], _WORK[reach])):
+            return None
+        try:
+            return proof if combiner.context.truth(derive(combiner.context, proof)) is FALSE else None
+        except Rejected:
+            if __import__("os").environ.get("PCDEBUG"):
+                raise
+            return None
+
+    def _by_lemma(self, branch: Branch, guesses: Iterator[lemmas.Lemma], reach: Reach) -> Derivation | None:
+        """Guess a lemma, see that it would finish the proof, and then prove it."""
+        branch = replace(branch, steps=())
+        for lemma in guesses:
+            if lemma.key in branch.done:
+                continue
+            branch = branch.having(lemma.key)
+            hopeful = branch.assuming(lemma.conclusion, focus=True).settled()
+            if lemma.goal is None:
+                rest = self.refute(replace(hopeful, focus=hopeful.focus - branch.focus), Reach(reach - 1))
+            else:
+                rest = self.refute(hopeful, Reach.LINEAR) if lemma.quick else self._finish(hopeful)
+            if rest and (proof := self._lemma(branch, lemma, reach)):
+                return ("then", proof, rest)
+        return None
+
+    def _finish(self, branch: Branch) -> Derivation | None:
+        return branch.closed(_ABSURD if branch.context.absurd else self._combined(self._combiner(branch), Reach.INNER))
+
+    def _lemma(self, branch: Branch, lemma: lemmas.Lemma, reach: Reach) -> Derivation | None:
+        if lemma.goal is None:
+            return lemma.derivation
+        outer = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
+        if lemma.domain is None:
+            return self.prove(outer, lemma.goal, Reach(max(reach - 1, Reach.LINEAR)))
+        inner = outer.inside(lemma.domain)
+        denied = instances.relearnt(inner.assuming(negation(lemma.goal), focus=True), outer)
+        refutation = self.refute(denied, min(reach, Reach.INNER))
+        each = ("cases", lemma.goal, lemma.goal, NOTHING, refutation)
+        return refutation and ("then", ("sum", lemma.domain, each), ("evident", lemma.conclusion))
+
+    def _by_reals(self, branch: Branch, reach: Reach) -> Derivation | None:
+        if reach < Reach.INNER or self.real_calls <= 0:
+            return None
+        facts = [
+            fact for fact in branch.facts if is_inequality(fact) or (fact.head == "not" and fact.args[0].head == "eq")
+        ]
+        for focus in [fact for fact in facts if fact in branch.focus and splits.is_nonlinear(fact)][:1]:
+            self.real_calls -= 1
+            branch.context.meter.spend(_REAL_WORK)
+            others = [fact for fact in facts if fact is not focus]
+            if step := scalars.contradiction(branch.context, focus, others, _REAL_EFFORT):
+                return self.refute(replace(branch, steps=()).deriving(step, focus=True), Reach.LINEAR)
+        return None
+
+    def _by_commitment(self, branch: Branch, reach: Reach) -> Derivation | None:
+        for kind, condition in self._choices(branch, reach):
+            if (kind, condition) not in branch.done:
+                if kind == "witness":
+                    return self._witness(branch, condition, reach, focus=False)
+                return self._by_cases(branch, condition, reach)
+        return None
+
+    def _by_cases(self, branch: Branch, case: Term, reach: Reach, *, focus: bool = False) -> Derivation | None:
+        branch = branch.having(("cases", case))
+        first = self.refute(branch.assuming(case, focus=focus), reach)
+        second = first and self.refute(branch.assuming(negation(case), focus=focus or case.head == "all"), reach)
+        return second and ("cases", case, FALSE, first, second)
+
+    @staticmethod
+    def _choices(branch: Branch, reach: Reach) -> Iterator[tuple[str, Term]]:
+        yield from (("witness", fact) for fact in splits.existences(branch) if fact not in branch.done)
+        yield from (("cases", condition) for condition in splits.nearby(branch, reach >= Reach.INNER))

@@ -1,0 +1,125 @@
+"""Which conditions are worth proving on the side, or splitting on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from proofcheck.kernel.logic.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, UNKNOWN, only
+from proofcheck.kernel.logic.terms import FALSE, TRUE, Term, above, at_least, bind
+from proofcheck.prover.logic.branch import Branch
+from proofcheck.prover.logic.inequalities import (
+    atoms,
+    is_disjunction,
+    is_existence,
+    is_indicator,
+    is_inequality,
+    subterms,
+)
+
+
+@lru_cache(maxsize=4096)
+def size(t: Term) -> int:
+    return 1 + sum(size(part) for part in t.args if isinstance(part, Term))
+
+
+def is_nonlinear(fact: Term) -> bool:
+    """Whether the real prover might see more in a fact than linear programming has."""
+    monomials = [t for t in subterms([fact]) if t.head == "*" and t.pairs]
+    curved = any(
+        len(m.pairs) > 1 or m.args[1] != 1 or m.args[0].head in ("exp", "ln", "call", "floor") for m in monomials
+    )
+    return curved and not any(t.head == "sum" and t.args[0].head == "law" for t in subterms([fact]))
+
+
+def _numbers(facts: Iterable[Term]) -> list[Term]:
+    """The atoms of some facts, outside any binder."""
+    return list(dict.fromkeys(atom for t in subterms(facts) if t.head == "*" for atom, _ in t.pairs))
+
+
+def _landmarks(facts: Iterable[Term]) -> set[Term]:
+    """The atoms that tell of what a fact is about."""
+    return {atom for atom in _numbers(facts) if atom.head != "var"} or set(_numbers(facts))
+
+
+def _turning_point(branch: Branch, atom: Term) -> Term | None:
+    """The condition on which the value of an atom turns."""
+    match atom.head, atom.args:
+        case "abs", (p,):
+            return branch.context.truth(at_least(p))
+        case "greater", (p, q):
+            return branch.context.truth(at_least(p, q))
+    return atom if is_indicator(atom) else None
+
+
+def side_conditions(branch: Branch) -> Iterator[tuple[list[Term], int]]:
+    """Lists of conditions, of which any one would simplify something, each with the reach that it deserves."""
+    context, focused = branch.context, branch.focused
+    for t in subterms(focused):
+        for atom, r in t.pairs if t.head == "*" else ():
+            if atom.head in ("abs", "ln", "pow") and not only(context.sign(p := atom.args[0]), NONZERO):
+                if atom.head != "abs":
+                    yield [above(p)], 1
+                elif r.q > 1 or r < 0:
+                    yield [at_least(p), at_least(0, p)], 0
+            if r < 0 and context.sign(atom) not in (POSITIVE, 1):
+                yield [above(atom), above(0, atom)], 1
+            elif atom.head == "ln" and context.sign(atom) == UNKNOWN and len(atom.args[0].pairs) > 1:
+                yield [above(atom.args[0], 1), at_least(atom.args[0], 1), at_least(1, atom.args[0])], 0
+            elif atom.head == "sum" and context.sign(atom) == UNKNOWN and len(t.pairs) > 1:
+                yield [at_least(atom)], 0
+    marks = _landmarks(focused)
+    for fact in branch.facts:
+        if is_disjunction(fact) and fact not in branch.focus and (not marks or marks & set(_numbers([fact]))):
+            premises = sorted(fact.args[0].args, key=size)[:-1]
+            if all(("side", premise) not in branch.done for premise in premises[:1]):
+                yield premises[:1], 1
+
+
+def indicators(branch: Branch) -> Iterator[Term]:
+    return filter(is_indicator, _numbers(branch.focused))
+
+
+def in_focus(branch: Branch) -> Iterator[Term]:
+    for atom in _numbers(branch.focused):
+        if (case := _turning_point(branch, atom)) and case not in (TRUE, FALSE):
+            yield case
+
+
+def vanishing(branch: Branch) -> Iterator[Term]:
+    """If the goal is that a sum is positive: that another, which is positive, has no positive term."""
+    context = branch.context
+    for atom in _numbers(branch.focused):
+        if atom.head == "sum" and (cells := atom.args[0]).head == "range" and context.sign(atom) == NIL:
+            for other in _numbers(branch.facts):
+                if other.head == "sum" and other.args[0] is cells and context.sign(other) == POSITIVE:
+                    inner = context.inside(cells)
+                    own, others = (atoms(total.at(inner.index)) for total in (atom, other))
+                    if all(factor in others or inner.sign(factor) == POSITIVE for factor in own):
+                        yield bind("all", cells, inner.index, at_least(0, other.at(inner.index)))
+
+
+def existences(branch: Branch) -> Iterator[Term]:
+    return (fact for fact in branch.facts if is_existence(fact) and fact.args[0].args[0].head == "range")
+
+
+def nearby(branch: Branch, far: bool) -> Iterator[Term]:
+    """Splits that the other facts suggest, if they are about the same things as the focus."""
+    context, marks = branch.context, _landmarks(branch.focused)
+    for atom in _numbers(branch.focused):
+        if atom.head in ("ln", "pow") and context.sign(atom.args[0]) == NONNEGATIVE:
+            yield context.truth(above(atom.args[0]))
+    if not far:
+        return
+    for fact in branch.facts:
+        if fact not in branch.focus and (not marks or marks & set(_numbers([fact]))):
+            if is_disjunction(fact):
+                yield min(fact.args[0].args, key=size)
+            elif is_inequality(fact):
+                yield from (
+                    case
+                    for atom in _numbers([fact])
+                    if (case := _turning_point(branch, atom)) and case not in (TRUE, FALSE)
+                )
+            elif fact.head == "not" and fact.args[0].head == "eq" and context.sign(fact.args[0].args[0]) == NONZERO:
+                yield at_least(fact.args[0].args[0])
