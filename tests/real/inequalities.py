@@ -1,4 +1,5 @@
 """True statements, as `name | given lines joined by ; | claim`, and the means to make goals of them."""
+# ruff: noqa: E501
 
 from proofcheck.kernel.real.goal import Goal
 from proofcheck.language import nodes as n
@@ -193,4 +194,104 @@ integral_log | x in (0, oo) | integral(ln(y), y, 0, x) == x*ln(x) - x
 integral_moment | c in (0, oo) | integral(y^2*exp(-c*y), y, 0, oo) == 2/c^3
 """)
 
-TRUE = ANALYSIS | ALGEBRA
+FURTHER = table("""
+log_half | x in [0, 1/2] | -ln(1 - x) <= 3*x/2
+log_rounded_range | x in [0, 0.5828] | abs(ln(1 - x)) <= 3*x/2
+log_sandwich | x in (-1, oo) | x/(1 + x) <= ln(1 + x) <= x
+exp_rounded_range | x in [0, 1.5936] | exp(-x) <= 1 - x/2
+exp_of_quotient | x in (-oo, 1) | exp(-x/(1 - x)) <= 1 - x
+exp_of_ratio | x in (-1, oo) | exp(x/(1 + x)) <= 1 + x
+exp_two_slopes | x in (0, 1) | x/4 < abs(exp(x) - 1) < 7*x/4
+exp_abs | x in R | abs(exp(x) - 1) <= exp(abs(x)) - 1 <= abs(x)*exp(abs(x))
+compound_two | x, y in (0, oo) | exp(x*y/(x + y)) < (1 + x/y)^y
+log_abs_quadratic | x in [-1/2, 1/2] | abs(ln(1 + x) - x) <= 2*x^2
+log_abs | x in (-1, 1) | abs(ln(1 + x)) <= -ln(1 - abs(x))
+atan_root_lower | x in (0, oo) | 8*sqrt(3)*x/(3*sqrt(3) + sqrt(75 + 80*x^2)) <= atan(x)
+atan_root_upper | x in (0, oo) | atan(x) < pi*x/(1 + sqrt(1 + x^2))
+sin_parabolas | x in (0, 1) | pi*x*(1 - x) < sin(pi*x) <= 4*x*(1 - x)
+cos_parabola | x in [0, 1] | cos(pi*x/2) <= 1 - x^2
+cos_below_sinc | x in (0, pi) | cos(x) < sin(x)/x
+wilker | x in (0, pi/2) | (sin(x)/x)^2 + tan(x)/x > 2
+sinc_cubed | x in (0, pi/2) | (sin(x)/x)^3 > cos(x)
+log_step_upper | x in (0, oo) | ln(1 + 1/x) < 1/sqrt(x^2 + x)
+log_step_lower | x in (0, oo) | ln(1 + 1/x) > 2/(2*x + 1)
+self_power | x in (0, oo) | x^x >= x
+self_power_least | x in (0, oo) | x^x >= exp(-1/e)
+damped_wave | x in [0, oo) | 2*x*exp(-x) + cos(x)*exp(-x/2) <= 1.5
+compound_half | x in (0, oo) | (1 + 1/x)^(x + 1/2) > e
+circuit | x in [0, 2.39*10^(-9)] | -0.0059 - 0.000016*exp(-2.55*10^8*x) + 0.031*exp(-5.49*10^7*x) > 0
+atan_abs | x in R | abs(atan(x)) <= abs(x)
+sin_lipschitz | x, y in R | abs(sin(x) - sin(y)) <= abs(x - y)
+tanh_lipschitz | x, y in R | abs(tanh(x) - tanh(y)) <= abs(x - y)
+log_cosh | x in R | ln(cosh(x)) >= abs(x) - ln(2)
+unit_circle | x in [1, 100] | sin(x)^2 + cos(x)^2 <= 1
+own_root | x in (0, oo) | x^(1/x) <= exp(1/e)
+atan_polynomial | x in [-1/32, 1/32] | abs(atan(x) - (x - 11184811/33554432*x^3 - 13421773/67108864*x^5)) <= 1/2^25
+cos_polynomial | x in [-pi/4, pi/4] | abs(cos(x) - (1 - x^2/2 + x^4/24 - x^6/720)) <= 3.6e-6
+root_line | x in [0, 1] | abs(sqrt(x) - (x + 1/8)) <= 0.12501
+magnetism | a, b, c, d, f, g, h in [-1, 1] | a^2 + 2*b^2 + 2*c^2 + 2*d^2 + 2*f^2 + 2*g^2 + 2*h^2 - a > -0.25001
+butcher | a in [-1, 0]; b in [-0.1, 0.9]; c in [-0.1, 0.5]; d in [-1, -0.1]; f in [-0.1, -0.05]; g in [-0.1, -0.03] | g*b^2 + f*c^2 - a*d^2 + d^3 + d^2 - a/3 + 4*d/3 > -1.44
+heart | a in [-0.1, 0.4]; b in [0.4, 1]; c in [-0.7, -0.4]; d in [-0.7, 0.4]; f in [0.1, 0.2]; g in [-0.1, 0.2]; h in [-0.3, 1.1]; k in [-1.1, -0.3] | -a*g^3 + 3*a*g*h^2 - c*h^3 + 3*c*h*g^2 - b*f^3 + 3*b*f*k^2 - d*k^3 + 3*d*k*f^2 - 0.9563453 > -1.7435
+exp_taylor_error | x in [-1, 1] | abs(exp(x) - (1 + x + x^2/2 + x^3/6 + x^4/24 + x^5/120)) <= 0.0016152
+exp_quotient_error | x in [0.001, 1] | abs((exp(x) - 1)/x - (1 + x/2 + x^2/6)) <= 0.052
+two_waves | x in [0, 20] | sin(x) + sin(10*x/3) >= -2
+on_triangle | x, y in [0, 1]; x + y <= 1 | x*y*exp(x) <= 0.45
+on_disc | x, y in [-2, 2]; x^2 + y^2 <= 1 | x + y <= 1.42
+on_disc_exact | x, y in R; x^2 + y^2 <= 1 | x + y <= sqrt(2)
+entropy_small | p in (0, 1/2] | -p*ln(p) - (1 - p)*ln(1 - p) <= 2*p*ln(1/p)
+kl_refined_other | a, b in (0, 1); b <= a | kl(a, b) >= (a - b)^2/(2*a)
+kl_fano | a, b in (0, 1) | kl(a, b) >= a*ln(1/b) - ln(2)
+kl_hellinger | a, b in (0, 1) | kl(a, b) >= (sqrt(a) - sqrt(b))^2
+gibbs | a, b in (0, 1) | kl(a, b) >= 0
+kl_multiplicative | p in (0, 1); d in (0, 1) | kl((1 - d)*p, p) >= d^2*p/2
+weights_update | x in [0, 1]; t in [0, 1/2] | (1 - t)^x <= 1 - t*x
+root_step | n in 1.. | sqrt(n + 1) - sqrt(n) <= 1/(2*sqrt(n))
+harmonic_step | n in 1.. | 1/(n + 1) <= ln(n + 1) - ln(n) <= 1/n
+sauer | d in 1..; n in d.. | (1 + d/n)^n <= exp(d)
+log_inversion | a in [1, oo); b, x in (0, oo); x >= 4*a*ln(2*a) + 2*b | x >= a*ln(x) + b
+gaussian_conjugate | s in (0, oo); t in [0, oo); l in R | l*t - l^2*s^2/2 <= t^2/(2*s^2)
+bernstein_inverted | v, b, L, t in (0, oo); t >= sqrt(2*v*L) + 2*b*L/3 | t^2/(2*(v + b*t/3)) >= L
+logistic_slope | x in R | exp(x)/(1 + exp(x))^2 <= 1/4
+bennett_mgf | x in (-oo, 1]; t in (0, oo) | exp(t*x) <= 1 + t*x + x^2*(exp(t) - 1 - t)
+compound_quarter | n in 2.. | (1 - 1/n)^n >= 1/4
+compound_shifted | n in 2.. | (1 - 1/n)^(n - 1) >= 1/e
+power_harmonic | x in [0, 1]; n in 1.. | (1 - x)^n <= 1/(1 + n*x)
+subadditive_power | a, b in [0, oo); p in (0, 1] | (a + b)^p <= a^p + b^p
+convex_power | a, b in (0, oo); p in [1, oo) | (a + b)^p <= 2^(p - 1)*(a^p + b^p)
+weighted_am_gm | a, b in (0, oo); t in [0, 1] | a^t*b^(1 - t) <= t*a + (1 - t)*b
+log_sum | a, b, c, d in (0, oo) | a*ln(a/b) + c*ln(c/d) >= (a + c)*ln((a + c)/(b + d))
+gaussian_tail_lower | t in [0, oo) | 1 - Phi(t) >= exp(-t^2)/4
+random_projection | k in 1..; t in (0, 1) | ((1 + t)*exp(-t))^(k/2) <= exp(-k*(t^2 - t^3)/4)
+root_tangent | x in [0, oo) | sqrt(1 + x) <= 1 + x/2
+log_sum_exp | x, y in R | ln(exp(x) + exp(y)) <= max(x, y) + ln(2)
+hedge_rate | K in 2..; T in 1..; h in R; h == sqrt(8*ln(K)/T) | ln(K)/h + h*T/8 == sqrt(T*ln(K)/2)
+log_huber | x in [0, oo) | x - ln(1 + x) >= min(x, x^2)/4
+moment_peak | x in [0, oo); k in 1.. | x^k*exp(-x) <= (k/e)^k
+hit_probability | p in (0, 1); n in 1..; n*p <= 1 | 1 - (1 - p)^n >= n*p/2
+gamma_least | x in (0, oo) | gamma(x + 1) > 0.88
+factorial_few | n in 1..10 | factorial(n) >= (n/e)^n
+factorial_upper | n in 1.. | factorial(n) <= n^n
+factorial_lower | n in 1.. | factorial(n) >= (n/e)^n
+bernoulli_whole | n in 1..; x in [-1, oo) | (1 + x)^n >= 1 + n*x
+compound_lower | x in R; n in 1..; abs(x) <= n | (1 + x/n)^n >= exp(x)*(1 - x^2/n)
+confidence_split | n in 1..; d in (0, 1); K in 1.. | sqrt(ln(2*K/d)/n) <= sqrt(ln(2*K)/n) + sqrt(ln(1/d)/n)
+binomial_mgf | q in [0, 1]; l in R; n in 1.. | (1 - q + q*exp(l))^n <= exp(n*q*(exp(l) - 1))
+root_holder | x, y in [0, oo) | abs(sqrt(x) - sqrt(y)) <= sqrt(abs(x - y))
+log_below_root | x in [0, oo) | ln(1 + x) <= x/sqrt(1 + x)
+growth_exponent | n in 1..; k in 1..n | k*ln(e*n/k) <= n
+log_quotient | x, y in R; x > 0; x*y > 0 | ln(x*y) - ln(x) == ln(y)
+log_signed_product | x, y in R; x*y > 0 | ln(x*y) <= x*y - 1
+stirling_upper | n in 1.. | factorial(n) <= e*sqrt(n)*(n/e)^n
+factorial_doubling | n in 1.. | factorial(n) >= 2^(n - 1)
+""")
+
+# True as well, and out of reach at the default effort.
+BEYOND = table("""
+log_inversion_tight | a in (0, oo); x in R; x >= 2*a*ln(a); x > 0 | x >= a*ln(x)
+erf_square | x in R | erf(x)^2 <= 1 - exp(-4*x^2/pi)
+bretagnolle_huber | a, b in (0, 1) | abs(a - b) <= sqrt(1 - exp(-kl(a, b)))
+binomial_upper | n in 1..; k in 1..n | binomial(n, k) <= (e*n/k)^k
+central_binomial | n in 1.. | binomial(2*n, n) <= 4^n/sqrt(3*n + 1)
+""")
+
+TRUE = ANALYSIS | ALGEBRA | FURTHER

@@ -275,6 +275,13 @@ def differences(draft: Draft) -> Steps:
     return ordered(draft.goal, list(combinations(unknowns, 2)))
 
 
+def emptiness(draft: Draft) -> Steps:
+    """No sample meets the facts, so perhaps nothing does."""
+    if draft.samples.count:
+        raise Stuck
+    return draft.refute()
+
+
 def contradiction(draft: Draft) -> Steps:
     """Prove the opposite of one fact from the others."""
     if draft.samples.count:

@@ -56,12 +56,18 @@ class _Columns:
         """Products that add up to 0 although one of them is above 0."""
         for fact, strict in shapes.facts(self.context, [part.term for part in self.parts()]):
             self.add((fact,), strict)
-        columns = [
-            {**value.terms, **({_STRICT: fmpq(1)} if strict else {})} for value, (_, strict) in self.found.items()
-        ]
-        weights = simplex.solve(columns, _STRICT, self.spend)
-        products = [factors for factors, _ in self.found.values()]
-        return [[number(weight), *products[j]] for j, weight in weights.items()] if weights else None
+        products = list(self.found.values())
+        # To give weight to the opposite of the target keeps the numbers in scale, but is not enough if it is weak.
+        for lenient in (True, False):
+            columns = [
+                {**value.terms, **({_STRICT: fmpq(1)} if strict or (lenient and position == 1) else {})}
+                for position, (value, (_, strict)) in enumerate(self.found.items())
+            ]
+            if not (weights := simplex.solve(columns, _STRICT, self.spend)):
+                break
+            if any(products[j][1] for j in weights):
+                return [[number(weight), *products[j][0]] for j, weight in weights.items()]
+        return None
 
 
 def _refutation(draft: Draft, fill: Callable[[_Columns, list[Term]], Iterable[object]]) -> Steps:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -10,7 +11,7 @@ from flint import fmpq
 from proofcheck.arithmetic.real import Rational
 from proofcheck.kernel.real import algebra
 from proofcheck.kernel.real.context import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Context
-from proofcheck.kernel.real.terms import ONE, Atom, Term, expanded, monomial, number, vanishes
+from proofcheck.kernel.real.terms import ONE, Atom, Term, expanded, monomial, number, total, vanishes
 from proofcheck.prover.real import shapes
 from proofcheck.prover.real.search import FAILURES, Draft, Hopeless, Steps, Stuck
 
@@ -211,6 +212,23 @@ def radicals(draft: Draft) -> Steps:
     if len(draft.term) > 24:
         raise Stuck
     return draft.first(attempts(), 1)
+
+
+def separate(draft: Draft) -> Steps:
+    """Replace a monomial by its least value, if its variables occur nowhere else."""
+    context, term, dropped = draft.context, draft.term, []
+    shared = Counter(x for part in term.terms for x in shapes.variables(part.term))
+    shared.update(x for key in context.bounds if algebra.as_atom(key).function for x in shapes.variables(key))
+    for part, c in term.terms.items():
+        own = shapes.variables(part.term)
+        if own and all(shared[x] == 1 for x in own) and all(not base.function for base in part.powers):
+            low, _, is_open, _ = context.range(piece := part.term.scaled(c))
+            if low is not None and not (is_open and draft.signs == POSITIVE):
+                dropped.append(piece - number(low))
+    if not dropped:
+        raise Stuck
+    rest = term - total(dropped)
+    return draft.have(rest, draft.signs).close("add", [[each] for each in (rest, *dropped)])
 
 
 def collect(draft: Draft) -> Steps:

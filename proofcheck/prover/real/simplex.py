@@ -17,7 +17,10 @@ _NUDGE = 1e-7
 
 
 def solve(columns: Sequence[Mapping[str, fmpq]], unit: str, spend: Callable[[float], None]) -> dict[int, fmpq] | None:
-    """Weights above 0 for some of the columns, such that their sum is 1 in the row `unit` and 0 in all others."""
+    """Weights above 0 for some of the columns, such that their sum is 1 in the row `unit` and 0 in all others.
+
+    The first column takes up any slack, which may be too small for floats to see.
+    """
     useful = _useful(columns, unit)
     rows = {row: i for i, row in enumerate(dict.fromkeys([unit, *(row for j in useful for row in columns[j])]))}
     if not useful:
@@ -29,7 +32,7 @@ def solve(columns: Sequence[Mapping[str, fmpq]], unit: str, spend: Callable[[flo
     spend(10 + sum(len(columns[j]) for j in useful) / 4)
     weights = _phase_one(matrix, spend)
     for least in () if weights is None else (100 * _NUDGE, 0):
-        support = [useful[j] for j in np.flatnonzero(weights > least)]
+        support = [useful[j] for j in np.flatnonzero((weights > least) | (np.array(useful) == 0))]
         spend(len(support) ** 2 / 4)
         if exact := _exactly([columns[j] for j in support], unit):
             return {support[j]: weight for j, weight in exact.items()}

@@ -35,6 +35,8 @@ _INEQUALITY = [
     *_START,
     _PLAUSIBLE,
     *_LINEAR,
+    Tactic(lemmas.emptiness, least=1, share=0.4),
+    Tactic(reshaping.separate),
     Tactic(reshaping.branches),
     Tactic(boxes.coefficients, deep=False),
     Tactic(partial(reshaping.logarithms, most=2), share=0.6),

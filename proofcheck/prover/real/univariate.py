@@ -73,8 +73,17 @@ def _ends(draft: Draft, x: Atom) -> list[tuple[Value, float]]:
 
 
 def _fails_between(draft: Draft, x: Atom, points: Array, view: Samples) -> Steps:
-    """The term is negative somewhere in the range, which does no harm if that is between integers."""
-    bad = points[view.sign(draft.term) < 0]
+    """The term is negative somewhere in the range, which does no harm between integers or where a fact fails."""
+    context, negative = draft.context, view.sign(draft.term) < 0
+    bad = points[negative]
+    keys = [key for key in context.bounds if key != x.term and shapes.variables(key) == [x]]
+    if len(bad) and keys and not (negative & (met := view.meets(context, keys))).any():
+        for root in (root for fact, _ in shapes.facts(context, keys) for root in shapes.roots(context, fact, x)):
+            if context.signs(x.term - root) >= NONZERO and draft.search.seems_defined(context, root):
+                return three_ways(draft, x.term - root)
+        if len(spare := np.flatnonzero(~(met | negative)[:-1] & ~(met | negative)[1:])) and met.any():
+            i = spare[np.argmin(np.abs(spare - np.flatnonzero(met)[:, None]).min(axis=0))]
+            return three_ways(draft, x.term - number(simplest(points[i], points[i + 1])))
     if x not in draft.context.integers or not len(bad) or abs(bad[-1]) > 1e6:
         draft.search.trouble += [{x: simplest(at, at + 1e-9 * abs(at))} for at in bad[len(bad) // 2 :][:1]]
         raise Stuck
@@ -134,7 +143,8 @@ def _departures(draft: Draft, x: Atom, ends: list[_End]) -> Iterator[Callable[[D
     forms = list(slopes.scalings(draft, x))
     for end in ends:
         smooth = isinstance(end.value, Term) and _is_analytic(draft, x, end.value)
-        for weight, scaled in forms[:1] if smooth else [*forms[1:], forms[0]]:
+        isolating = [form for form in forms[1:] if not shapes.atoms([form[0]], "exp")]
+        for weight, scaled in [*isolating[:1], forms[0]] if smooth else [*forms[1:], forms[0]]:
             draft.search.spend(20 + len(scaled.text) / 2)
             rates = end.view.sign(calculus.derivative(context, scaled, x)) * end.side
             first = rates[np.flatnonzero(rates)[:1]].sum()
