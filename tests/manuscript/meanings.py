@@ -27,17 +27,12 @@ def outline(node, depth=0):
             return ("product", *found)
         case n.Index(n.Index(base, first), second):
             return outline(n.Index(base, first + second), depth)
-        case n.Reduce(operator, body, clauses, default) if not clauses[0].name.startswith("#"):
-            names = {clause.name: n.Name(f"#{depth + k}") for k, clause in enumerate(clauses)}
-            renamed = [
-                n.Clause(
-                    names[c.name].name,
-                    substitute(c.domain, dict(list(names.items())[:k])),
-                    c.condition and substitute(c.condition, names),
-                )
-                for k, c in enumerate(clauses)
-            ]
-            return outline(n.Reduce(operator, substitute(body, names), tuple(renamed), default), depth + len(clauses))
+        case n.Reduce(operator, body, (first, *others), default) if others and operator not in ("set", "vector"):
+            inner = n.Reduce(operator, body, tuple(others), default)
+            return outline(n.Reduce("sum" if operator == "count" else operator, inner, (first,), default), depth)
+        case n.Reduce(operator, body, (n.Clause(name, domain, condition),), default):
+            renamed = [part and substitute(part, {name: n.Name(f"#{depth}")}) for part in (body, condition)]
+            return (operator, outline(domain, depth), outline(default, depth), outline(tuple(renamed), depth + 1))
         case n.Node():
             return (type(node).__name__, *(outline(field, depth) for field in node.fields))
         case tuple():

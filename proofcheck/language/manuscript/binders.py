@@ -146,7 +146,10 @@ class Binder:
         entries = [part for use in uses for part in _entries(use, index.name)]
         ranges: set[Node] = {n.Range(ONE, length(self.inner, e.base, e.indices.index(name))) for e in entries}
         declared = declared_domain(reading, name)
-        if (self._counting or entries or isinstance(declared, n.Range)) and low and (high or not entries):
+        counter = (
+            index.name in "ijklmn" and not declared and all(b and is_integer(self.inner, b[0]) for b in (low, high))
+        )
+        if (self._counting or entries or counter or isinstance(declared, n.Range)) and low and (high or not entries):
             return n.Range(_end(self.inner, *low, 1), _end(self.inner, *high, -1) if high else n.INFINITY)
         if isinstance(declared, n.Range) and high and not entries:
             return n.Range(declared.low, _end(self.inner, *high, -1))

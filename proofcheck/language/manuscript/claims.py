@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from proofcheck.errors import InputError, Place, nearest
 from proofcheck.language import nodes as n
-from proofcheck.language.builder import subtrees
 from proofcheck.language.draft import Draft
 from proofcheck.language.manuscript import logic, names
 from proofcheck.language.manuscript.binders import Binder
@@ -19,7 +18,6 @@ from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
-from proofcheck.language.syntax import parse_tree
 from proofcheck.language.terms import conjunction, conjuncts
 from proofcheck.language.text import line_text, to_text
 
@@ -35,12 +33,12 @@ def draft(id: str, place: Place, reading: Reading, found: Sequence[Statement], p
     given = reading.setting.applying(names_in(node))
     reader = Reader()
     for line in given:
-        reader.given(line)
+        line.add_to(reader)
     reader.problem(node)
     claim = Source(to_text(node), place.file, place.line)
     if reader.unchecked(claim) != node:
         raise InputError("a declared name hides a function or constant that the display uses", place, "rename it")
-    return Draft(id, place, given, claim)
+    return Draft(id, place, tuple(line.source for line in given), claim)
 
 
 def _not_declared(missing: Undeclared, reading: Reading) -> InputError:
@@ -63,9 +61,7 @@ class _Claim:
         self._reading, self._place, self._probability = reading, place, probability
 
     def statement(self, found: Sequence[Statement]) -> Node:
-        level = None
-        if source := self._probability:
-            level = self._reading.setting.builder(source).value(subtrees(parse_tree(source, "expression"))[0])
+        level = self._reading.setting.read(self._probability) if self._probability else None
         if all(other.conditions == found[0].conditions for other in found):
             node = self._conditional(found, found[0].conditions, level, hoist=True)
         else:

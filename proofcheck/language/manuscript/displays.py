@@ -17,7 +17,10 @@ _INFIX = ("RELATION", "SIGN", "TIMES")
 
 @dataclass
 class Display:
-    """`outer_label` is that of an enclosing `subequations`. `error` says why the tokens are incomplete."""
+    """`outer_label` is that of an enclosing `subequations`. `error` says why the tokens are incomplete.
+
+    `said_probable` is whether the sentence that leads to it says "with probability".
+    """
 
     opening: Token
     environment: str
@@ -25,6 +28,7 @@ class Display:
     tokens: list[Token] = field(default_factory=list)
     error: InputError | None = None
     end: int = 0
+    said_probable: bool = False
 
     @property
     def labels(self) -> list[str]:

@@ -171,7 +171,9 @@ class Document:
                 self._outer_label, self._wants_label = None, opens
 
     def _open(self, token: Token, environment: str) -> None:
-        self._display = Display(token, environment, self._outer_label)
+        lead = re.split(r"\.\s|\\end\{|\\\]|\$\$", token.file.text[max(0, token.start - 400) : token.start])[-1]
+        probable = re.search(r"with\s+(a\s+)?probability", lead, re.IGNORECASE) is not None
+        self._display = Display(token, environment, self._outer_label, said_probable=probable)
         self._outer_label, self._wants_label, self._in_line = None, False, False
         self._macros.enter()
 

@@ -74,7 +74,8 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
     bracket = following if following and following.brackets in ("()", "[]", "{}") else None
     name = lookup(reading, form)
     if form.sub and (word := subscript_word(form.sub)) and (whole := lookup(reading, form, word)):
-        if name and (_arity(reading, name) or reading.kind(n.Name(name)).name == "vector"):
+        has_value = all(map(reading.knows, form.sub.letters))
+        if name and has_value and (_arity(reading, name) or reading.kind(n.Name(name)).name == "vector"):
             raise ambiguous(form.place, f"`{whole}`", f"an entry of `{name}`", "give one of them another name")
         if not form.sub.letters & set(reading.indices):
             name, form = whole, replace(form, sub=None)

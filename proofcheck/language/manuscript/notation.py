@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript import vocabulary
 from proofcheck.language.manuscript.marks import CLOSERS, DEPTH, Mark, end_of, past_scripts, too_deep
+from proofcheck.language.manuscript.setting import expression_tree
 from proofcheck.language.source import Source
-from proofcheck.language.syntax import parse_tree
 
 SLOT = "slot__"
 _HINT = "write `% proofcheck-symbol: \\mathcal{T}_S = T`, or with arguments, `a_{#1}(X) = a[#1]`"
@@ -62,7 +62,7 @@ def symbol(marks: list[Mark], meaning: Source) -> Symbol:
     made = Symbol(tuple(pattern), meaning)
     if unknown := set(re.findall(f"{SLOT}([1-9])", meaning.text)) - set(made.slots):
         raise InputError(f"`#{min(unknown)}` does not occur in the LaTeX", meaning.place(), _HINT)
-    parse_tree(meaning, "expression")
+    expression_tree(meaning)
     return made
 
 
@@ -76,6 +76,9 @@ class Notation:
     def __init__(self, symbols: Iterable[Symbol], is_declared: Callable[[str], bool]) -> None:
         self.symbols = sorted(symbols, key=lambda each: (len(each.slots) - len(each.pattern), len(each.slots)))
         self._is_declared = is_declared
+        self._starting: dict[tuple[str, str], list[int]] = {}
+        for number, each in enumerate(self.symbols):
+            self._starting.setdefault(_key(each.pattern[0]), []).append(number)
 
     def applied(self, marks: list[Mark], depth: int = 0) -> list[Mark]:
         """At each place the symbol with the most printed marks wins."""
@@ -84,7 +87,7 @@ class Notation:
         done: list[Mark] = []
         at = 0
         while at < len(marks):
-            matches = ((number, _match(each, marks, at)) for number, each in enumerate(self.symbols))
+            matches = ((k, _match(self.symbols[k], marks, at)) for k in self._starting.get(_key(marks[at]), ()))
             number, match = next((pair for pair in matches if pair[1]), (0, None))
             if match is None:
                 done.append(marks[at])

@@ -47,6 +47,7 @@ class Outcome:
     place: Place
     labels: list[str]
     marked: bool
+    lacks_probability: bool = False
     drafts: list[Draft] = field(default_factory=list)
     errors: dict[str, InputError] = field(default_factory=dict)
     undeclared: dict[str, Undeclared] = field(default_factory=dict)
@@ -87,6 +88,7 @@ def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome
             continue
         own, comments.own = comments.own, Own()
         outcome = Outcome(event.opening.place, event.labels, own.first is not None)
+        outcome.lacks_probability = event.said_probable and not own.probability
         if outcome.marked or unmarked:
             reported = comments.error is not None
             _read(event, comments, own, outcome)

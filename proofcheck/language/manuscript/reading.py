@@ -8,7 +8,6 @@ from functools import reduce
 
 from proofcheck.errors import InputError, Place
 from proofcheck.language import nodes as n
-from proofcheck.language.builder import subtrees
 from proofcheck.language.kinds import CONDITION, NUMBER, Kind
 from proofcheck.language.manuscript import enclosures, logic, products, sets
 from proofcheck.language.manuscript.forms import Form
@@ -17,7 +16,6 @@ from proofcheck.language.manuscript.notation import SLOT, Notation
 from proofcheck.language.manuscript.setting import Setting, names_in
 from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO, indexed
 from proofcheck.language.nodes import Node
-from proofcheck.language.syntax import parse_tree
 from proofcheck.language.terms import fresh_name, substitute
 
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">": "<=", ">=": "<"}
@@ -169,14 +167,12 @@ class Reading:
 
     def symbol(self, form: Form, *, as_domain: bool = False) -> Node:
         symbol = self.notation.symbols[int(form.text)]
-        builder = self.setting.builder(symbol.meaning, self.indices)
-        tree = subtrees(parse_tree(symbol.meaning, "expression"))[0]
         arguments = {
             SLOT + slot: self.value(part.parts[0])
             for slot, part in zip(symbol.slots, form.parts, strict=True)
             if SLOT + slot in symbol.meaning.text
         }
-        return substitute((builder.domain if as_domain else builder.value)(tree), arguments)
+        return substitute(self.setting.read(symbol.meaning, self.indices, as_domain=as_domain), arguments)
 
     def _cases(self, rows: tuple[Form, ...]) -> Node:
         """The first case that applies. Where none does, there is no value."""

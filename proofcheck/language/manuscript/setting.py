@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from proofcheck import limits
 from proofcheck.errors import InputError
@@ -11,7 +12,7 @@ from proofcheck.language import nodes as n
 from proofcheck.language.builder import BUILT_IN, Builder, items, subtrees, tokens
 from proofcheck.language.kinds import LAWS
 from proofcheck.language.nodes import Node
-from proofcheck.language.problem import Definition, Parameter, Random
+from proofcheck.language.problem import Definition, Line, Parameter, Random
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 from proofcheck.language.syntax import ParseTree, parse_tree
@@ -26,10 +27,26 @@ class Given:
     name: str | None
     uses: frozenset[str]
     is_function: bool = False
+    _readings: dict[frozenset[tuple[str, bool]], Line] = field(default_factory=dict)
+
+    def add_to(self, reader: Reader) -> None:
+        """A shared line is parsed once: its nodes depend only on which of its names are values or functions."""
+        kinds, names = reader.kinds, (name.removesuffix("()") for name in self.uses)
+        key = frozenset((name, name in kinds.of_name) for name in names if name in kinds.scope.declared)
+        if key in self._readings:
+            reader.add(self._readings[key])
+        else:
+            reader.given(self.source)
+            self._readings[key] = reader.lines[-1]
 
 
 def names_in(node: Node) -> frozenset[str]:
     return free_names(node) | {part.name for part in walk(node) if isinstance(part, n.Apply)}
+
+
+@lru_cache(maxsize=1024)
+def expression_tree(source: Source) -> ParseTree:
+    return subtrees(parse_tree(source, "expression"))[0]
 
 
 def read_given(source: Source) -> list[Given]:
@@ -104,16 +121,18 @@ class Setting:
         if name in self and name not in self.reader.kinds.scope.declared:
             for given in self._ordered(filter(None, [self._given(name)])):
                 if given.name not in self.reader.kinds.scope.declared:
-                    self.reader.given(given.source)
+                    given.add_to(self.reader)
         return self.reader.kinds.scope.declared.get(name)
 
-    def builder(self, source: Source, indices: Collection[str] = ()) -> Builder:
-        """A builder for text in the claim language that may use any name on offer."""
-        used = [given for name in _uses(parse_tree(source, "expression")) if (given := self._given(name))]
+    def read(self, source: Source, indices: Collection[str] = (), *, as_domain: bool = False) -> Node:
+        """Text in the claim language that may use any name on offer."""
+        tree = expression_tree(source)
+        used = [given for name in _uses(tree) if (given := self._given(name))]
         values, functions = ({g.name for g in used if g.name and g.is_function == wanted} for wanted in (False, True))
-        return Builder(source, values, functions, frozenset(indices))
+        builder = Builder(source, values, functions, frozenset(indices))
+        return builder.domain(tree) if as_domain else builder.value(tree)
 
-    def applying(self, names: Iterable[str]) -> tuple[Source, ...]:
+    def applying(self, names: Iterable[str]) -> list[Given]:
         """The lines for a statement with these names, each after the declarations that it needs."""
         chosen = self._ordered([*filter(None, map(self._given, sorted(names))), *self._own])
         while True:
@@ -123,7 +142,7 @@ class Setting:
                 break
             chosen = self._ordered([*chosen, *more])
         written = {given: at for at, given in enumerate([*self._shared.values(), *self._hypotheses, *self._own])}
-        return tuple(given.source for given in self._ordered(sorted(chosen, key=written.__getitem__)))
+        return self._ordered(sorted(chosen, key=written.__getitem__))
 
     def _ordered(self, lines: Iterable[Given]) -> list[Given]:
         done: dict[Given, None] = {}

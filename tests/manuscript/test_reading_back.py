@@ -1,0 +1,21 @@
+"""What `proofcheck latex` prints is read back with the same meaning, or else refused."""
+
+from manuscript.meanings import means
+
+from proofcheck.audit.targets import select
+from proofcheck.language.latex import to_latex
+from proofcheck.language.text import line_text, to_text
+
+
+def test_the_bundled_statements(read):
+    problems = [entry.problem for entry in select([], needs=False).whole()]
+    manuscript = read(
+        "".join(
+            "".join(f"% proofcheck: {line_text(line)}\n" for line in problem.lines)
+            + f"% proofcheck:\n\\[{to_latex(problem.statement)}\\label{{{number}}}\\]\n"
+            for number, problem in enumerate(problems)
+        )
+    )
+    for draft in manuscript.drafts:
+        assert means(draft, to_text(problems[int(draft.id)].statement)), draft.claim.text
+    assert len(manuscript.drafts) >= 0.9 * len(problems)
