@@ -23,7 +23,7 @@ __all__ = ["Claim", "InputError", "Result", "Undecided", "Undefined", "load", "r
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """The interface is loaded on first use, so that the kernel can be imported without the search and the prover."""
+        """Loads the interface on first use, so that the kernel can be imported without search or prover."""
         if name == "__version__":
             return importlib.import_module("importlib.metadata").version(__name__)
         if name in __all__:

@@ -77,11 +77,21 @@ class Claim:
         except InputError as error:
             raise InputError(error.message, error.place or place, error.hint) from None
         self._draft = Draft(
-            id, place, tuple(map(text, texts)), None if statement is None else text(statement), title, source, note, erratum,
-            *(other and text(other) for other in (setting, step_of, repairs)),  # type: ignore[arg-type]
-            tuple(map(text, cited)), tuple(map(_texts, try_)),
-            tuple(value for value in (claim, *lines) if not isinstance(value, str | None)),
-        )  # fmt: skip
+            id,
+            place,
+            given=tuple(map(text, texts)),
+            claim=None if statement is None else text(statement),
+            title=title,
+            source=source,
+            note=note,
+            erratum=erratum,
+            setting=text(setting) if setting else None,
+            step_of=text(step_of) if step_of else None,
+            repairs=text(repairs) if repairs else None,
+            uses=tuple(map(text, cited)),
+            points=tuple(map(_texts, try_)),
+            expressions=tuple(value for value in (claim, *lines) if not isinstance(value, str | None)),
+        )
         self._file = modules.collect(self._draft)
         self._loaded: Entry | None = None
         if self._file is None:
@@ -169,7 +179,7 @@ class Result:
 def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
     """The claims that some targets name, by id. With no target, all bundled claims."""
     claims: dict[str, Claim] = {}
-    for entry in select(list(map(os.fspath, targets))).whole():
+    for entry in select([os.fspath(target) for target in targets]).whole():
         if entry.id in claims:
             raise InputError(f"two of the files have a claim `{entry.id}`", entry.place, "load them one at a time")
         claim = claims[entry.id] = Claim.__new__(Claim)

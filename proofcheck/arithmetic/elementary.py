@@ -128,7 +128,7 @@ def log(x: Number, base: Number | None = None) -> Number:
 
 
 def absolute(x: Number) -> Number:
-    return abs(x) if isinstance(x, int | fmpq) else order.maximum([x, -x])
+    return (-x if sign(x) < 0 else x) if isinstance(x, int | fmpq) else order.maximum([x, -x])
 
 
 def floor(x: Number) -> Number:

@@ -23,7 +23,7 @@ def gamma(x: Number) -> Number:
         if whole <= 0:
             raise Undefined("a pole of gamma, or the factorial of a negative integer")
         if whole * whole.bit_length() <= limits.RATIONAL_BITS:
-            return int(fmpz.fac_ui(whole - 1))
+            return int(fmpz.fac_ui(fmpz(whole - 1)))
     return Real(_GAMMA, x)
 
 

@@ -50,7 +50,7 @@ def named_constant(problem: Problem, name: str) -> Constant:
     try:
         value = Evaluator(problem.scope).value(line.body)
         exact = order.as_rational(value)
-        start = fmpq(order.floor(finite(value, "a constant") * _DIGITS), _DIGITS) if exact is None else fmpq(exact)
+        start = fmpq(order.floor(finite(value * _DIGITS, "a constant")), _DIGITS) if exact is None else fmpq(exact)
     except (Undefined, Undecided) as error:
         raise InputError(f"`{line.name}` has no value: {error}") from None
     return Constant(problem, line.name, start, line.name)
@@ -65,7 +65,7 @@ def literal_constants(problem: Problem) -> Iterator[Constant]:
         root = owner.body if owner else problem.statement
         for path, numeral in numerals(root):
             body, marked = replaced(root, path, n.Name(name)), replaced(root, path, n.Name(f"[{numeral.text}]"))
-            lines = [replace(line, body=body) if owner and line == owner else line for line in problem.lines]  # type: ignore[call-arg]
+            lines = [replace(line, body=body) if owner and line == owner else line for line in problem.lines]
             changed = Problem((Definition(name, (), numeral), *lines), problem.statement if owner else body)
             label = line_text(replace(owner, body=marked)) if owner else to_text(marked)
             yield Constant(changed, name, fmpq(numeral.value), label)

@@ -124,7 +124,7 @@ def _falsified(problem: Problem, campaign: Campaign) -> Judgement | None:
         found[judgement.verdict] = judgement
     undefined = found.get(Verdict.UNDEFINED)
     if Verdict.REFUTED in found:
-        return replace(found[Verdict.REFUTED], undefined_at=undefined and undefined.witness)
+        return replace(found[Verdict.REFUTED], undefined_at=undefined.witness if undefined else None)
     return undefined
 
 
@@ -158,7 +158,7 @@ def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:
                     found[Verdict.REFUTED] = verdicts.falsified(problem, campaign.findings[Verdict.REFUTED])
     undefined = found.get(Verdict.UNDEFINED)
     if Verdict.REFUTED in found:
-        return replace(found[Verdict.REFUTED], undefined_at=undefined and undefined.witness)
+        return replace(found[Verdict.REFUTED], undefined_at=undefined.witness if undefined else None)
     return undefined or Judgement(
         Verdict.UNDECIDED, "a link is false, but the other sides could not be evaluated there"
     )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from proofcheck.errors import InputError, Place, Undecided, nearest
 from proofcheck.language import nodes as n
+from proofcheck.language.laws import describe
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
 from proofcheck.language.reader import Application, Reader
@@ -96,29 +95,9 @@ def _same_law(citing: Problem, argument: Node, wanted: Random, indices: frozense
     ):
         return [relation(own, "==", other) for own, other in zip(line.arguments, wanted.arguments, strict=True)]
     index = n.Name(fresh_name("k", {*citing.scope.declared, *indices}))
-    support, mass = _mass_function(wanted, index, {*citing.scope.declared, *indices, index.name})
+    support, _, mass = describe(wanted, index, {*citing.scope.declared, *indices, index.name})
     chance = n.Average("P", relation(argument, "==", index))
     return [n.Reduce("all", relation(chance, "==", mass), (n.Clause(index.name, support),))]
-
-
-# For each law: a set that holds its outcomes, and the probability of the outcome k.
-_MASS_FUNCTIONS: Mapping[tuple[str, int], tuple[str, str]] = {
-    ("Binomial", 2): ("0..a", "binomial(a, k)*b^k*(1 - b)^(a - k)"),
-    ("Hypergeometric", 3): ("0..c", "binomial(b, k)*binomial(a - b, c - k)/binomial(a, c)"),
-    ("Multinomial", 2): ("counts(a, size(b))", "factorial(a)*prod(b[i]^k[i]/factorial(k[i]) for i in 1..size(b))"),
-    ("Sample", 2): ("(1..size(b))^a", "prod(b[k[i]] for i in 1..a)"),
-    ("Coins", 2): ("(0..1)^a", "prod(b^k[i]*(1 - b)^(1 - k[i]) for i in 1..a)"),
-    ("Signs", 1): ("{-1, 1}^a", "1/2^a"),
-    ("Signs", 2): ("{-1, 1}^(a, b)", "1/2^(a*b)"),
-}
-
-
-def _mass_function(law: Random, outcome: n.Name, taken: set[str]) -> tuple[Node, Node]:
-    support, mass = _MASS_FUNCTIONS[law.law, len(law.arguments)]
-    values = {"k": outcome, **dict(zip("abc", law.arguments, strict=False))}
-    membership = Reader().unchecked(f"k in {support}")
-    assert isinstance(membership, n.Member)
-    return substitute(membership.domain, values), substitute(Reader().unchecked(mass), values, frozenset(taken))
 
 
 def _independence(citing: Problem, draws: list[tuple[Node, Random]], indices: frozenset[str]) -> list[Node]:
@@ -130,7 +109,7 @@ def _independence(citing: Problem, draws: list[tuple[Node, Random]], indices: fr
     clauses, events = [], []
     for argument, law in draws:
         taken.add(name := fresh_name("k", taken))
-        clauses.append(n.Clause(name, _mass_function(law, n.Name(name), taken)[0]))
+        clauses.append(n.Clause(name, describe(law, n.Name(name), taken).support))
         events.append(relation(argument, "==", n.Name(name)))
     product: Node = n.Average("P", events[0])
     for event in events[1:]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from flint import fmpq
@@ -59,43 +59,28 @@ class Tightening:
 
 
 def tighten(request: Request) -> Tightening:
-    constant = request.constant
-    size = _sample_size(constant.problem)
+    constant, start = request.constant, request.constant.value
     prober = _Prober(request, chancy=any(isinstance(line, Random) for line in constant.problem.lines))
-    start = constant.value
     false = prober.refuted(start, thorough=True)
+    found = Tightening(constant, false)
     other = next((v for v in _ladder(start) if prober.refuted(v, thorough=false) != false and prober.defined(v)), None)
-    if other is None and not false:
-        return Tightening(constant, proved_at=fraction(start) if prober.proved(start) else None, not_refuted_at=fraction(start),
-                          reason="no value that was tried is refuted")  # fmt: skip
     if other is None:
-        witness = prober.witness(start)
-        return Tightening(
-            constant, True, witness and fraction(start), witness=witness, reason="every value that was tried is refuted"
-        )
-    bad, good = (start, other) if false else (other, start)
-    trend = []
-    if size and not request.rough:
+        found = replace(found, reason=f"{'every' if false else 'no'} value that was tried is refuted")
+        return prober.with_witness(found, start) if false else prober.with_proof(found, start, start, start)
+    bad, safe = (start, other) if false else (other, start)
+    if not request.rough and (size := _sample_size(constant.problem)):
+        trend = []
         for most in _SIZES:
             capped = _Prober(
                 request, chancy=True, cap=relation(n.Name(size), "<=", literal(most)), points=prober.points
             )
-            if begin := next(([v] for v in (bad, *_beyond(bad, good)) if capped.refuted(v)), None):
-                edge, _ = capped.bisected(begin[0], good)
+            if (begin := next(filter(capped.refuted, (bad, *_beyond(bad, safe))), None)) is not None:
+                edge, _ = capped.bisected(begin, safe)
                 trend.append((most, fraction(edge)))
-                bad = edge if (edge - bad) * (good - bad) > 0 else bad
-    safe = good
-    bad, good = prober.bisected(bad, good)
-    proved = next((v for v in _retreat(good, good - bad, safe) if prober.proved(v)), None)
-    if proved is not None and proved != good:
-        proved = _bisected(good, proved, lambda v: not prober.proved(v), max(abs(proved - good) / 16, abs(good - bad)))[
-            1
-        ]
-    witness = prober.witness(bad)
-    return Tightening(
-        constant, false, witness and fraction(bad), None if proved is None else fraction(proved), fraction(good), witness,
-        size, tuple(trend),
-    )  # fmt: skip
+                bad = edge if (edge - bad) * (safe - bad) > 0 else bad
+        found = replace(found, size=size, trend=tuple(trend))
+    bad, good = prober.bisected(bad, safe)
+    return prober.with_proof(prober.with_witness(found, bad), bad, good, safe)
 
 
 class _Prober:
@@ -141,16 +126,24 @@ class _Prober:
     def defined(self, value: fmpq) -> bool:
         return value not in self._undefined
 
-    def proved(self, value: fmpq) -> bool:
-        return proof_of(Job(self.problem(value), effort=self.request.effort), self._example) is not None
+    def with_proof(self, found: Tightening, bad: fmpq, good: fmpq, safe: fmpq) -> Tightening:
+        """Add the nearest proved value, looking from `good` back to `safe`."""
 
-    def witness(self, value: fmpq) -> Observation | None:
-        """The kernel's word that the claim is false at this value."""
+        def unproved(value: fmpq) -> bool:
+            return proof_of(Job(self.problem(value), effort=self.request.effort), self._example) is None
+
+        proved = next((value for value in _retreat(good, good - bad, safe) if not unproved(value)), None)
+        if proved is not None and proved != good:
+            _, proved = _bisected(good, proved, unproved, max(abs(proved - good) / 16, abs(good - bad)))
+        return replace(found, not_refuted_at=fraction(good), proved_at=None if proved is None else fraction(proved))
+
+    def with_witness(self, found: Tightening, value: fmpq) -> Tightening:
+        """Add a refuted value, if the kernel agrees that it is one."""
         for point in reversed(self.points):
             with suppress(Rejected):
                 if (judgement := verdicts.falsified(self.problem(value), point)).verdict is Verdict.REFUTED:
-                    return judgement.witness
-        return None
+                    return replace(found, refuted_at=fraction(value), witness=judgement.witness)
+        return found
 
     def bisected(self, bad: fmpq, good: fmpq) -> tuple[fmpq, fmpq]:
         scale = max(abs(bad), abs(good))

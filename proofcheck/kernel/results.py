@@ -61,7 +61,9 @@ class Observation:
 @dataclass(frozen=True)
 class Coverage:
     """What a search did. `region` gives the range visited for each unknown, and `tested` counts points that met the
-    hypotheses and were evaluated, of which `could_fail` could have failed and `exact` were evaluated exactly."""
+    hypotheses and were evaluated, of which `could_fail` could have failed and `exact` were evaluated exactly.
+    `stakes` are the probability of the bad event at the closest call, and the allowance for it.
+    """
 
     region: Mapping[str, str] = field(default_factory=dict)
     tested: int = 0
@@ -69,6 +71,7 @@ class Coverage:
     exact: int = 0
     skipped: int = 0
     closest: Observation | None = None
+    stakes: tuple[Side, Side] | None = None
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,11 @@ class Staircase:
     strict: bool
 
     def goals(self, cuts: Sequence[fmpq | bool], *, rising: bool) -> Iterator[Goal]:
-        """What must be shown. An outcome is harmless from its cut upward if `rising`, or else downward; or always (True),
-        or perhaps never (False)."""
+        """What must be shown, given a cut for each outcome.
+
+        An outcome is harmless from its cut upward if `rising`, and otherwise downward. True stands for always, and
+        False for perhaps never.
+        """
         name, beyond, short = n.Name(self.parameter), ">=" if rising else "<=", "<" if rising else ">"
 
         def goal(conclusion: Node, *assumed: Node) -> Goal:
@@ -68,7 +71,7 @@ class Staircase:
 
 
 def staircases(problem: Problem) -> Iterator[Staircase]:
-    """One for each point of the other parameters. Raises `Undecided` or `Undefined` if the claim is not of this form."""
+    """One for each point of the other parameters. Raises `Undecided` or `Undefined` if the claim has another form."""
     scope, statement = problem.scope, problem.statement
     real = [line for line in problem.unknowns if isinstance(line, Parameter) and isinstance(line.domain, n.Interval)]
     if (
@@ -90,7 +93,7 @@ def staircases(problem: Problem) -> Iterator[Staircase]:
         raise Undecided("a range or a law depends on the real parameter")
     moving = [condition for condition in problem.hypotheses if line.name in scope.variables(condition)]
     stand_in = Parameter(line.name, n.Listing("set", (literal(0),)))
-    rest = [stand_in if other == line else other for other in problem.lines if other not in map(Hypothesis, moving)]
+    rest = [stand_in if other == line else other for other in problem.lines if other not in [*map(Hypothesis, moving)]]
     upper = operator.startswith("<") == (position == 0)
     harmless = n.Not(chance.body) if upper else chance.body
     for point in all_points(Problem(tuple(rest), statement), _POINTS):
@@ -114,11 +117,12 @@ def _outcomes(
     masses: dict[Node, fmpq] = {}
     obligations = []
     for outcome in itertools.product(*(law.outcomes() for law in laws)):
-        if not all(isinstance(weight, int) for _, weight in outcome):
+        weights = [weight for _, weight in outcome if isinstance(weight, int)]
+        if len(weights) < len(outcome):
             raise Undecided("a probability is not rational")
         evaluator.at({**point, **{name: value for name, (value, _) in zip(drawn, outcome, strict=True)}})
         residual = Residual(evaluator, parameter, harmless)
-        mass = fmpq(prod(weight for _, weight in outcome), prod(law.denominator for law in laws))  # type: ignore[arg-type]
+        mass = fmpq(prod(weights), prod(law.denominator for law in laws))
         masses[residual.formula] = masses.get(residual.formula, 0) + mass
         obligations += [*residual.obligations, is_defined(residual.formula)]
     return masses, obligations

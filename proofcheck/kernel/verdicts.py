@@ -70,7 +70,7 @@ def exhausted(problem: Problem, work: int = 100 * limits.TERMS) -> Judgement:
             evaluation = Evaluation(problem, point)
             work, count = work - evaluation.evaluator.work - 20, count + 1
             if evaluation.true is False:
-                return replace(falsified(problem, point), undefined_at=undefined and undefined.witness)
+                return replace(falsified(problem, point), undefined_at=undefined.witness if undefined else None)
             if isinstance(evaluation.failure, Undefined):
                 undefined = undefined or falsified(problem, point)
             elif not evaluation.true:

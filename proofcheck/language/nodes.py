@@ -6,6 +6,7 @@ annotated fields are plain Python values, for `match`; its `args` hold the same 
 
 from __future__ import annotations
 
+import inspect
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
@@ -47,7 +48,7 @@ class _Inert(Basic):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.__match_args__ = tuple(cls.__dict__.get("__annotations__", ()))  # type: ignore[misc]
+        cls.__match_args__ = tuple(inspect.get_annotations(cls))  # type: ignore[misc]
 
     if not TYPE_CHECKING:
 
@@ -73,7 +74,8 @@ class Node(_Inert):
 
     @property
     def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        names: tuple[str, ...] = self.__match_args__
+        return tuple(getattr(self, name) for name in names)
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return type(self), self.fields

@@ -46,7 +46,7 @@ def grounds_phrase(judgement: Judgement) -> str:
     if judgement.proof:
         axioms = judgement.proof.axioms
         return judgement.reason + (f"; axioms: {', '.join(axioms)}" if axioms else "")
-    return "; ".join(filter(None, [judgement.reason, judgement.coverage and coverage_phrase(judgement.coverage)]))
+    return "; ".join(filter(None, [judgement.reason, coverage_phrase(judgement.coverage or Coverage())]))
 
 
 def coverage_phrase(coverage: Coverage) -> str:
@@ -55,8 +55,12 @@ def coverage_phrase(coverage: Coverage) -> str:
     phrases = [f"{coverage.could_fail:,} of {coverage.tested:,} points could have failed"]
     phrases += [f"{coverage.skipped:,} skipped"] * bool(coverage.skipped)
     phrases += [", ".join(f"{name} in {span}" for name, span in coverage.region.items())] * bool(coverage.region)
-    if coverage.closest and coverage.closest.sides:
-        phrases.append("closest " + " against ".join(brief(side.decimal, 5) for side in coverage.closest.sides))
+    if coverage.stakes:
+        phrases.append(
+            "closest call: risk {} of {} allowed".format(*(brief(side.decimal, 3) for side in coverage.stakes))
+        )
+    elif coverage.closest and coverage.closest.sides:
+        phrases.append("closest call: " + " against ".join(brief(side.decimal, 5) for side in coverage.closest.sides))
     return "; ".join(phrases)
 
 

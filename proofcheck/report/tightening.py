@@ -45,7 +45,8 @@ def _number(text: str | None) -> str:
 
 def named_lines(name: str, found: Tightening) -> Iterator[str]:
     c = found.constant.label
-    yield f"{name}: {c} = {_number(fraction(found.constant.value))} is {'false' if found.false_as_written else 'not refuted'}"
+    standing = "false" if found.false_as_written else "not refuted"
+    yield f"{name}: {c} = {_number(fraction(found.constant.value))} is {standing}"
     if found.refuted_at and found.witness:
         where = f"  at {point_phrase(found.witness.at)}" if found.witness.at else ""
         yield f"  refuted     {c} = {_number(found.refuted_at)}{where}"

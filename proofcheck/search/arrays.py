@@ -2,7 +2,8 @@
 
 A number is an array over `AXES` axes, counted from the right: axis 0 runs over the points of a batch, and each index
 or random variable in force has one of the others. A vector has one more axis in front, and a matrix two. A condition
-is a margin: positive where it is true, negative where it is false, and nearer to 0 the closer the call. NaN is undefined.
+is a margin: positive where it is true, negative where it is false, and nearer to 0 the closer the call. NaN stands
+for undefined.
 """
 
 from __future__ import annotations
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from proofcheck.arithmetic.real import Rational
 
 Array: TypeAlias = Any
 
@@ -43,6 +46,13 @@ class Meter:
         if elements > WIDEST:
             raise TooWide
         self.widest = max(self.widest, elements)
+
+
+def as_float(x: Rational) -> float:
+    try:
+        return float(x)
+    except OverflowError:
+        return np.inf if x > 0 else -np.inf
 
 
 def full(x: Array) -> Array:

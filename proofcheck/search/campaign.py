@@ -14,13 +14,12 @@ from proofcheck.evaluate.points import is_rational
 from proofcheck.evaluate.values import Point, Value
 from proofcheck.kernel.results import Judgement, Verdict
 from proofcheck.language.problem import Problem
-from proofcheck.search.arrays import Array, Meter, Unscreenable
+from proofcheck.search.arrays import Array, Meter, Unscreenable, as_float
 from proofcheck.search.climb import Climber, Generation
 from proofcheck.search.moves import Mover
 from proofcheck.search.objective import NEAR_TIE, Objective, Scores
 from proofcheck.search.rationals import complexity
 from proofcheck.search.risk import risk_of
-from proofcheck.search.screen import as_float
 from proofcheck.search.shapes import Shape, Shapes
 from proofcheck.search.shrink import shorter_values, smaller_shapes
 from proofcheck.search.space import Space
@@ -28,7 +27,8 @@ from proofcheck.search.tally import Tally
 from proofcheck.search.trials import Trial, Trials
 
 WORK_PER_EFFORT = 400_000
-_VISIT = 9_000
+_VISIT = 8_000
+_PATIENCE = 4
 _SHRINKING = 300_000
 _PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
@@ -84,7 +84,7 @@ class Campaign:
                 if shape and not self.space.free and shape.visits:
                     self.meter.work += 400
                 elif shape:
-                    self._visit(shape, parent, _VISIT * (1 if self.space.sizes else 2.5))
+                    self._visit(shape, parent, _VISIT * (1 if self.space.sizes else 3))
             if effort >= 1 / 4 and not self.findings:
                 for shape, point in self._tally.closest_points():
                     if self._tally.settle(
@@ -110,6 +110,7 @@ class Campaign:
     def _visit(self, shape: Shape, parent: Shape | None, work: float, wanted: Verdict = Verdict.REFUTED) -> None:
         start, before = self.meter.work, self.findings.get(wanted)
         shape.visits += 1
+        record, stale = -np.inf, 0
         relative = self._trials.risk is not None and bool(self._random.integers(2))
         restart = not self.space.sizes and shape.visits % 3
         shape.elite = {} if restart else shape.elite
@@ -119,16 +120,16 @@ class Campaign:
             for age, generation in enumerate(self._climber.climb(shape, parent, relative=relative)):
                 trusted = self._examine(shape, generation, age)
                 spent = self.meter.work - start
-                hopeless = (
-                    not shape.lively and age >= (1 if (generation.met > 0).any() else 4) and self._tally.could_fail
-                )
-                if (
-                    not trusted
+                best = shape.best.get(relative, -np.inf)
+                record, stale = max(record, best), 0 if best > record + 1e-3 * min(abs(best), 1) else stale + 1
+                hopeless = not shape.lively and (generation.met > 0).any() and age >= 2 and self._tally.could_fail
+                over = (
+                    (spent > work and (age >= 2 or spent > 3 * work))
+                    or stale >= _PATIENCE
                     or hopeless
-                    or spent > work
-                    or self.findings.get(wanted) is not before
                     or not self.space.free
-                ):
+                )
+                if over or not trusted or self.findings.get(wanted) is not before:
                     break
         except (Unscreenable, Undecided):
             shape.width = 0
@@ -152,7 +153,7 @@ class Campaign:
         scores, met = generation.scores, generation.met > 0
 
         def check(reason: str, share: float, columns: Array, limit: int) -> list[Trial | None]:
-            trials = []
+            trials: list[Trial | None] = []
             for column in columns:
                 if self._spent[reason] > share * self.meter.work or (trials and trials[-1] and trials[-1].verdict):
                     break
@@ -184,7 +185,7 @@ class Campaign:
         elif (tied := met & scores.could_fail & (scores.excess > -NEAR_TIE)).any() and age % 3 < 2:
             plainest = self._plainest(generation, tied)
             check("tie", 0.12, [plainest[0], self._random.choice(plainest)], _GLANCE)
-        if not self._trials.could_fail or age == 0:
+        if not self._trials.could_fail or age == 1:
             check(
                 "routine", 0.04 if self._trials.could_fail else 0.2, self._routine(generation, scores), self._glance()
             )
@@ -198,7 +199,7 @@ class Campaign:
 
     def _glance(self) -> int:
         """Until some point has been evaluated, one is worth a long evaluation."""
-        return _GLANCE * 4 if self._trials.evaluated else limits.TERMS // 5
+        return _GLANCE * (1 if self._trials.could_fail else 2) if self._trials.evaluated else limits.TERMS // 5
 
     def _plainest(self, generation: Generation, wanted: Array) -> Array:
         """Some points of a generation, those with short fractions of moderate size first."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from proofcheck.search.rationals import floats
 from proofcheck.search.shapes import Shape
 
 _ELEMENTS = 12_000
+_USUAL_WIDTH = 200
 _ELITE = 6
 _MOVE_COST = 260
 
@@ -41,10 +43,6 @@ class Climber:
     def climb(self, shape: Shape, parent: Shape | None, *, relative: bool) -> Iterator[Generation]:
         """Generations without end. The shape keeps the best points, and may start from those of another."""
         self._enter(shape)
-        if shape.width is None:
-            self.objective.meter.widest = 1
-            probe = self._evaluated(self._bred(1, None, 1), None, relative)
-            shape.width = 0 if probe.scores is None else self.objective.meter.widest if (probe.met > 0).any() else None
         seeds = [
             other.elite[key]
             for other in (shape, parent)
@@ -53,19 +51,21 @@ class Climber:
             if key in other.elite
         ]
         elite, fitness = None, np.zeros(0)
-        stairs = self.objective.stairs
-        for age in range(1 << 30):
-            size = self._population(shape)
-            seed = seeds[int(self.random.integers(len(seeds)))] if seeds and age < 2 else None
-            batch = self._bred(size, seed or elite, 1 if not (seed or elite) else 0.6 if age < 2 else 0.15)
-            step = stairs[int(self.random.integers(len(stairs)))] if stairs and shape.width and age % 4 != 1 else None
-            self.objective.meter.widest = 1
+        stairs, meter = self.objective.stairs, self.objective.meter
+        for age in itertools.count(-1 if shape.width is None else 0):
+            # A new shape starts with one point, to learn how wide its arrays are: the best of the parent, if it has one.
+            size = self._population(shape) if age >= 0 else 1
+            parents = seeds[max(age, 0) % len(seeds)] if seeds and age < 2 and (size > 1 or not elite) else elite
+            fresh = 1 if not parents else 0 if age < 0 else 0.1 if size < 8 else 0.6 if age < 2 else 0.15
+            batch = self._bred(size, parents, fresh, unchanged=age < 0)
+            step = stairs[int(self.random.integers(len(stairs)))] if stairs and (size == 1 or age % 4 != 1) else None
+            meter.widest = 1
             generation = self._evaluated(batch, step, relative)
             if generation.scores is None:
-                shape.width = 0 if size == 1 or shape.width == 0 else max(shape.width or 0, 1) * size
+                shape.width = 0 if size == 1 or shape.width == 0 else max(shape.width or _USUAL_WIDTH, 1) * size
             else:
-                if shape.width is None and (generation.met > 0).any():
-                    shape.width = max(1, self.objective.meter.widest // size)
+                if (generation.met > 0).any():
+                    shape.width = max(shape.width or 1, meter.widest // size)
                 pool = batch if elite is None else {k: np.concatenate([elite[k], batch[k]], axis=-1) for k in batch}
                 fitness = np.concatenate([fitness, generation.scores.fitness(relative=relative)])
                 _, distinct = np.unique(-fitness, return_index=True)
@@ -91,17 +91,17 @@ class Climber:
     def _population(self, shape: Shape) -> int:
         if not self.objective.domains:
             return 1
-        size = min(400, _ELEMENTS * (1 if self.objective.stairs else 3) // (shape.width or 1000))
+        size = min(400, _ELEMENTS * (1 if self.objective.stairs else 3) // (shape.width or _USUAL_WIDTH))
         return size if size >= 4 else 1
 
-    def _bred(self, size: int, parents: Batch | None, fresh: float) -> Batch:
-        """Children of the parents, and a share of fresh points."""
+    def _bred(self, size: int, parents: Batch | None, fresh: float, *, unchanged: bool) -> Batch:
+        """Children of the parents, and a share of fresh points; or the best parent, `unchanged` where it can be."""
         objective, random = self.objective, self.random
         objective.start(self._laid, size)
         count = next(iter(parents.values())).shape[-1] if parents else 0
         newcomer = random.random(size) < fresh
-        picks = (count * random.random((3, size)) ** [[2], [1], [1]]).astype(np.intp)
-        stride = 10 ** (0.3 - 4.5 * random.random(size) ** 2.2)
+        picks = (count * random.random((3, size)) ** [[3], [1], [1]] * (not unchanged)).astype(np.intp)
+        stride = 10 ** (0.3 - 4.5 * random.random(size) ** 2.2) * (not unchanged)
         following = random.random(size) < 0.2
         batch = {}
         for name, code in objective.domains.items():

@@ -22,6 +22,8 @@ Batch: TypeAlias = dict[str, Array]
 
 NEAR_TIE = 1e-9
 _TIE_PENALTY = 2
+# Fitness comes in bands. Above the first, a point could have failed; above the second, it meets the hypotheses.
+COULD_FAIL, HYPOTHESES_MET = -1000, -4000
 _WARPED_HALVINGS, _PLAIN_HALVINGS = 8, 12
 
 
@@ -203,7 +205,7 @@ class Objective:
         scores = self._judged(self._flat(self._met()), chances, self._flat(self._log_bound()), 1)
         fitness = np.where(flips, scores.fitness(relative=relative), -np.inf)
         best = np.take_along_axis(steps, np.argmax(fitness, axis=0)[None], 0)[0]
-        best = np.where(fitness.max(axis=0) > -5000, best, values)
+        best = np.where(fitness.max(axis=0) > HYPOTHESES_MET, best, values)
         self.set(name, best)
         return best
 

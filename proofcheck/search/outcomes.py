@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import lgamma
 
@@ -33,6 +33,9 @@ def outcomes(law: str, arguments: list[Array], axis: int, *, exchangeable: bool,
     n = constant(arguments[0])
     if law == "Signs" and arguments[1:]:
         width = constant(arguments[1])
+        if n == 1:
+            row = outcomes(law, arguments[1:], axis, exchangeable=exchangeable, within=within)
+            return replace(row, values=row.values[None])
         signs = arrays.table(2.0 * arrays.sequences(2, n * width) - 1)
         matrices = signs.reshape(len(signs), n, width, *(1,) * AXES)
         return Outcomes(onto_axis(matrices, axis), full(-n * width * np.log(2)), len(signs))

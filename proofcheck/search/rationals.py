@@ -14,8 +14,7 @@ from proofcheck.arithmetic.real import Rational, height
 from proofcheck.errors import Undecided
 from proofcheck.evaluate import domains
 from proofcheck.evaluate.values import Domain, Runs, Value
-from proofcheck.search.arrays import Array
-from proofcheck.search.screen import as_float
+from proofcheck.search.arrays import Array, as_float
 
 _GRIDS = (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 20, 25, 50, 100, 200, 1000, 10**4, 10**6)
 
@@ -80,7 +79,7 @@ def complexity(value: Value) -> float:
     if isinstance(value, tuple | Domain):
         return sum(map(complexity, value)) + len({str(entry) for entry in value}) / 4
     if height(value) > 1000:
-        return height(value)
+        return float(height(value))
     p, q = abs(int(value.numerator)), int(value.denominator)
     return (log10(p + 1) + log10(q) * (0.6 if str(q).strip("0") == "1" else 1)) + (value < 0) / 10
 
@@ -101,8 +100,8 @@ def _nearby(value: Value, domain: Domain) -> Iterator[Value]:
             yield _summing_to_one([_rounded(x, grid) for x in value])
         yield from (_summing_to_one([_figures(x, digits) for x in value]) for digits in (1, 2, 4, 8))
     elif isinstance(value, tuple):
-        yield from (_mapped(value, lambda x, grid=grid: _rounded(x, grid)) for grid in _GRIDS)  # type: ignore[misc]
-        yield from (_mapped(value, lambda x, digits=digits: _figures(x, digits)) for digits in (1, 2, 4, 8))  # type: ignore[misc]
+        yield from (_mapped(value, lambda x, grid=grid: _rounded(x, grid)) for grid in _GRIDS)
+        yield from (_mapped(value, lambda x, digits=digits: _figures(x, digits)) for digits in (1, 2, 4, 8))
         if isinstance(domain, domains.Vectors) and len(value) <= 12:
             for k, entry in enumerate(value):
                 yield from ((*value[:k], other, *value[k + 1 :]) for other in simpler(entry, domain.base)[:6])

@@ -28,11 +28,14 @@ class Risk:
     smaller: int
     random: int
 
+    def stakes(self, sides: Sequence[Number]) -> tuple[Number, Number]:
+        """The probability of the bad event, and the allowance for it."""
+        bad, allowed = sides[self.random], sides[1 - self.random]
+        return (bad, allowed) if self.random == self.smaller else (1 - bad, 1 - allowed)
+
     def could_fail(self, sides: Sequence[Number]) -> bool:
         """Whether the bad event is possible, and is allowed a probability below 1."""
-        bad, allowed = sides[self.random], sides[1 - self.random]
-        if self.random != self.smaller:
-            bad, allowed = 1 - bad, 1 - allowed
+        bad, allowed = self.stakes(sides)
         return holds(bad, ">", 0) is True and holds(allowed, "<=" if self.strict else "<", 1) is True
 
 

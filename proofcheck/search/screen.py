@@ -1,89 +1,31 @@
 """Statements compiled to numpy, with every index and random variable on an axis of its own.
 
-The statement comes with its definitions written out. Equal parts are compiled once, and each keeps its value until a
-variable that it reads is set again, so moving one parameter recomputes only what depends on it.
+The statement comes with its definitions written out. Equal parts are compiled once, and moving one parameter
+recomputes only what depends on it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from math import inf, prod
-from typing import Any, TypeAlias
+from math import prod
+from typing import Any
 
 import numpy as np
 
 from proofcheck.arithmetic.functions import FUNCTIONS
-from proofcheck.arithmetic.real import Rational
 from proofcheck.evaluate.symmetry import SEQUENCES, exchangeable
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Scope
 from proofcheck.language.terms import free_names
-from proofcheck.search import arrays, sets
-from proofcheck.search.arrays import AXES, Array, Meter, Unscreenable, both, chosen, full, margin
+from proofcheck.search import arrays, operations, sets
+from proofcheck.search.arrays import AXES, Array, Meter, Unscreenable, as_float, both, full, margin
+from proofcheck.search.codes import Code, Slot, Slots
 from proofcheck.search.outcomes import IMPOSSIBLE, outcomes
 
-_CONSTANTS = {"e": np.e, "pi": np.pi, "oo": np.inf}
-_ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": lambda a, b: a / np.where(b == 0, np.nan, b),
-    "^": lambda a, b: (
-        a * a if np.size(b) == 1 and b == 2 else np.where((a == 0) & (b < 0), np.nan, a**b + 0 * np.sign(a + b))
-    ),
-}
-# For each reduction: the ufunc, and the value of no terms.
-_REDUCTIONS = {
-    "sum": (np.add, 0), "count": (np.add, 0), "prod": (np.multiply, 1),
-    "max": (np.maximum, -inf), "min": (np.minimum, inf), "all": (np.minimum, 1), "any": (np.maximum, -1),
-}  # fmt: skip
 _STEPS = np.linspace(-3.2, 3.2, 97).reshape((-1,) + (1,) * AXES)  # for double-exponential quadrature
-
-
-@dataclass(eq=False)
-class Slot:
-    """A variable or an index. `size` is its extent along `axis`, and `reads` what its own values depend on."""
-
-    axis: int
-    reads: frozenset[Slot] = frozenset()
-    value: Any = None
-    size: int = 1
-    counts: Array | None = None
-    readers: list[Code] = field(default_factory=list)
-
-    def set(self, value: Any, size: int = 1) -> None:
-        if value is not self.value:
-            self.value, self.size = value, size
-            for code in self.readers:
-                code.known = None
-
-
-class Code:
-    def __init__(self, compute: Callable[[], Any], reads: Iterable[Slot], meter: Meter, cost: float) -> None:
-        self.compute, self.reads, self.meter, self.cost = compute, frozenset(reads), meter, cost
-        self.known: Any = None
-        for slot in self.reads:
-            slot.readers.append(self)
-
-    def __call__(self) -> Any:
-        if self.known is None:
-            self.known = value = self.compute()
-            self.meter.charge(value.size if isinstance(value, np.ndarray) else 1, self.cost)
-        return self.known
-
-
-Slots: TypeAlias = Mapping[str, Slot]
-
-
-def as_float(x: Rational) -> float:
-    try:
-        return float(x)
-    except OverflowError:
-        return inf if x > 0 else -inf
 
 
 class Screen:
@@ -111,22 +53,23 @@ class Screen:
             return self.derived(function, [self.code(operand, slots) for operand in operands], cost)
 
         match node:
-            case n.Numeral() | n.Constant():
-                value = np.float64(as_float(node.value) if isinstance(node, n.Numeral) else _CONSTANTS[node.name])
-                return of(lambda: value, ())
+            case n.Numeral():
+                return of(lambda: np.float64(as_float(node.value)), ())
+            case n.Constant(name):
+                return of(lambda: np.float64(operations.CONSTANTS[name]), ())
             case n.Name(name):
                 slot = slots[name]
                 return Code(lambda: slot.value, {slot, *slot.reads}, self.meter, 0)
             case n.Negate(operand) | n.Not(operand):
                 return of(np.negative, [operand])
             case n.Binary(operator, left, right):
-                return of(_ARITHMETIC[operator], [left, right], {"/": 2.5, "^": 4}.get(operator, 1))
+                return of(operations.ARITHMETIC[operator], [left, right], {"/": 2.5, "^": 4}.get(operator, 1))
             case n.Call("ind", arguments):
-                return of(_indicator, arguments, 3)
+                return of(operations.indicator, arguments, 3)
             case n.Call("size", arguments):
                 return of(lambda x: x.size() if isinstance(x, sets.Set) else full(len(x)), arguments, 6)
             case n.Call(name, arguments):
-                return of(FUNCTIONS[name].numpy, arguments, _function_cost(name))
+                return of(FUNCTIONS[name].numpy, arguments, operations.function_cost(name))
             case n.Index(base, indices):
                 return of(
                     lambda vector, *where: reduce(arrays.entries, where, vector), [base, *indices], 8 * len(indices)
@@ -140,7 +83,7 @@ class Screen:
             case n.Logic(operator, left, right):
                 return of(both if operator == "and" else lambda a, b: -both(-a, -b), [left, right], 4)
             case n.Conditional():
-                return of(_conditional, node.fields, 5)
+                return of(operations.conditional, node.fields, 5)
             case n.Reduce():
                 return self._reduce(node, slots)
             case n.Average():
@@ -148,9 +91,9 @@ class Screen:
             case n.Integral():
                 return self._integral(node, slots)
             case n.Listing("vector", items):
-                return of(_stacked, items, 4)
+                return of(operations.stacked, items, 4)
             case n.Listing("set", items):
-                return of(lambda *values: sets.Listed(_stacked(*values)).distinct(), items, 20)
+                return of(lambda *values: sets.Listed(operations.stacked(*values)).distinct(), items, 20)
             case n.Range(low, high):
                 return of(sets.Span.of_integers, [low, high], 3)
             case n.Interval(brackets, low, high):
@@ -166,8 +109,8 @@ class Screen:
 
     def _comparison(self, left: Node, relation: str, right: Node, slots: Slots) -> Code:
         """The margin is relative to the terms of both sides, so that it does not matter on which side one stands."""
-        terms = [term for side in (left, right) for term in _terms(side) if term != n.Numeral("0")]
-        sizes = [self.derived(_magnitude, [self.code(term, slots)]) for term in terms]
+        terms = [term for side in (left, right) for term in operations.addends(side) if term != n.Numeral("0")]
+        sizes = [self.derived(operations.magnitude, [self.code(term, slots)]) for term in terms]
 
         def compared(a: Any, b: Any, *parts: Array) -> Array:
             if isinstance(a, sets.Set):
@@ -204,7 +147,7 @@ class Screen:
             laid = self.derived(lambda members, axis=axis: members.along(axis), [domain], 8)
             own.append(slot := Slot(axis, domain.reads))
             slots[clause.name] = slot
-            loops.append((slot, laid, clause.condition and self.code(clause.condition, slots)))
+            loops.append((slot, laid, self.code(clause.condition, slots) if clause.condition else None))
         body = self.code(node.body, slots)
         default = self.code(node.default, outer) if node.default else None
         parts = [body, default, *(code for _, laid, test in loops for code in (laid, test))]
@@ -223,8 +166,8 @@ class Screen:
                     )
             terms = body()
             self.meter.charge(np.size(terms), 1.5 if present is None else 6)
-            if node.operator in _REDUCTIONS:
-                return _folded(node.operator, terms, present, own, default() if default else np.nan)
+            if node.operator in operations.REDUCTIONS:
+                return operations.folded(node.operator, terms, present, own, default() if default else np.nan)
             if len(own) > 1 or isinstance(terms, sets.Set) or node.operator == "runs":
                 raise Unscreenable
             members = arrays.off_axis(terms, own[0].axis, own[0].size)
@@ -271,7 +214,7 @@ class Screen:
                 slot.counts = found.counts
                 self._fit({slot, *slot.reads, *(other for other in own if other.axis < slot.axis)})
                 total = total + found.log_mass
-            return np.broadcast_to(total, _stretched(total.shape, own))
+            return np.broadcast_to(total, operations.stretched(total.shape, own))
 
         return slots, Code(log_mass, {slot for _, code in tables for slot in code.reads} - own, self.meter, 3)
 
@@ -295,7 +238,7 @@ class Screen:
         def average() -> Array:
             mass, impossible = masses()
             self._fit(body.reads | {*own})
-            values = body() if node.operator == "E" else _indicator(body())
+            values = body() if node.operator == "E" else operations.indicator(body())
             terms = mass * (values if impossible is None else np.where(impossible, 0, values))
             self.meter.charge(terms.size, 5)
             return np.sum(terms, axis=tuple(-1 - slot.axis for slot in own), keepdims=True)
@@ -323,55 +266,3 @@ class Screen:
             return np.sum(np.where((np.abs(t) > 2) & ~np.isfinite(terms), 0, terms), axis=-1 - slot.axis, keepdims=True)
 
         return Code(integral, (body.reads | slot.reads) - {slot}, self.meter, 10)
-
-
-def _function_cost(name: str) -> float:
-    slow = {"uppergamma": 150, "binomial": 60, "kl": 30, "gamma": 25, "factorial": 25, "Phi": 12, "erf": 12, "erfc": 12}
-    return slow.get(name, 1.5 if name in ("abs", "sqrt", "min", "max") else 5)
-
-
-def _indicator(condition: Array) -> Array:
-    return (np.sign(condition) + 1) / 2
-
-
-def _magnitude(x: Any) -> Array:
-    return 0 if isinstance(x, sets.Set) else np.abs(x)
-
-
-def _terms(node: Node) -> list[Node]:
-    match node:
-        case n.Binary("+" | "-", left, right):
-            return _terms(left) + _terms(right)
-        case n.Negate(operand) | n.Call("abs", (operand,)):
-            return _terms(operand)
-    return [node]
-
-
-def _conditional(condition: Array, then: Any, otherwise: Any) -> Array:
-    if isinstance(then, sets.Set) or np.shape(then)[:-AXES] != np.shape(otherwise)[:-AXES]:
-        raise Unscreenable
-    return chosen(condition, then, otherwise)
-
-
-def _stacked(*values: Any) -> Array:
-    if any(isinstance(value, sets.Set) for value in values) or len({np.shape(v)[:-AXES] for v in values}) > 1:
-        raise Unscreenable
-    return np.stack(np.broadcast_arrays(*map(full, values))) if values else np.zeros((0,) + (1,) * AXES)
-
-
-def _stretched(shape: tuple[int, ...], slots: Iterable[Slot]) -> tuple[int, ...]:
-    sizes = list(shape)
-    for slot in slots:
-        sizes[-1 - slot.axis] = slot.size
-    return tuple(sizes)
-
-
-def _folded(operator: str, terms: Array, present: Array | None, slots: list[Slot], default: Array) -> Array:
-    combine, empty = _REDUCTIONS[operator]
-    terms = full(_indicator(terms) if operator == "count" else terms)
-    if present is not None:
-        terms = chosen(present, terms, empty)
-    if (shape := _stretched(terms.shape, slots)) != terms.shape:
-        terms = np.broadcast_to(terms, shape)
-    folded = combine.reduce(terms, axis=tuple(-1 - slot.axis for slot in slots), keepdims=True, initial=empty)
-    return np.where(folded == empty, default, folded) if operator in ("max", "min") else folded

@@ -14,13 +14,15 @@ from proofcheck.evaluate.domains import Integers
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import is_rational
 from proofcheck.evaluate.values import Value
-from proofcheck.search.objective import Batch
+from proofcheck.search.objective import COULD_FAIL, HYPOTHESES_MET, Batch
 from proofcheck.search.space import Space
 
 Offsets: TypeAlias = tuple[int, ...]
 
 LARGEST = 100_000
-_OPENING = 7
+_MOST_CELLS = 300
+_FAR = 50  # past this, a climb that cannot fail and comes no nearer to it is given up
+_OPENING = 5
 _GROWTH = 2.6
 
 
@@ -40,9 +42,13 @@ class Shape:
     elite: dict[bool, Batch] = field(default_factory=dict)
 
     @property
+    def record(self) -> float:
+        return max(self.best.values(), default=-np.inf)
+
+    @property
     def lively(self) -> bool:
         """Whether the claim could have failed here."""
-        return max(self.best.values(), default=-np.inf) > -1000
+        return self.record > COULD_FAIL
 
 
 class Shapes:
@@ -88,9 +94,10 @@ class Shapes:
         self._turn += 1
         if not self._growing:
             return self.at((0,) * len(self.space.sizes)), None
+        barren = self._turn > _OPENING and not any(shape.lively for shape in self.known.values())
         if self._turn <= _OPENING or self._turn % 5 == 0:
             return self._next_small(), self._promising()
-        if self._turn % 5 in (1, 3):
+        if self._turn % 5 in (1, 3) or (barren and self._turn % 5 == 2):
             if (rung := next(self._ladder, None)) is None:
                 self._ladder = self._climb()
                 rung = next(self._ladder, (None, None))
@@ -112,7 +119,7 @@ class Shapes:
         if not lively and self.random.random() < 0.6:
             lively = [shape for shape in self.known.values() if shape.best and shape.width]
         relative = bool(self.random.integers(2))
-        lively.sort(key=lambda shape: -shape.best.get(relative, max(shape.best.values())))
+        lively.sort(key=lambda shape: -shape.best.get(relative, shape.record))
         return lively[int(len(lively) * self.random.random() ** 2.5)] if lively else None
 
     def _anywhere(self) -> Shape | None:
@@ -129,26 +136,53 @@ class Shapes:
         return self.at(tuple(map(int, offsets)))
 
     def _climb(self) -> Iterator[tuple[Shape | None, Shape | None]]:
-        """One size, or all of them, growing geometrically for as long as they can be screened."""
-        choices = [[k] for k in self._growing] + [self._growing] * (len(self._growing) > 1)
+        """Some sizes growing geometrically for as long as they can be screened. The first climb is by the number of
+        draws, with two cells and all else at its least."""
+        space = self.space
+        draws = [k for k in self._growing if space.sizes[k] in space.draws]
+        others = [[k] for k in self._growing if k not in draws] + [self._growing] * (len(self._growing) > 1)
+        choices = [grown for other in others or [[]] for grown in (draws, other) if grown]
         grown, self._rung = choices[self._rung % len(choices)], self._rung + 1
-        lively = [shape for shape in self.known.values() if shape.lively]
-        first = min(
-            lively, key=lambda shape: sum(shape.offsets) - sum(shape.offsets[k] for k in grown) * 1.1, default=None
-        )
-        shape = first if self._rung <= len(choices) else self._promising()
-        least = int(self.random.integers(1, 3)) if self._rung > 1 else 1
-        offsets = list(shape.offsets) if shape else [least * (k in self._growing) for k in range(len(self.space.sizes))]
-        while max(offsets[k] for k in grown) < LARGEST:
+        shape = self._promising() if self._rung > 1 else None
+        if shape is None:
+            least = self.at((0,) * len(space.sizes))
+            offsets = [
+                int(name in space.cells and least is not None and least.values[name] == 1) for name in space.sizes
+            ]
+        else:
+            offsets = list(shape.offsets)
+        top = _MOST_CELLS if draws and grown != draws else LARGEST
+        while max(offsets[k] for k in grown) < top:
+            below = list(offsets)
             for k in grown:
-                growth = _GROWTH if offsets[k] > 8 or k == self._growing[0] else 1.6
-                offsets[k] = min(LARGEST, int((offsets[k] + 1) * growth * self.random.uniform(0.85, 1.15)))
+                growth = _GROWTH if k in draws or offsets[k] > 8 else 1.7
+                offsets[k] = min(top, int((offsets[k] + 1) * growth * self.random.uniform(0.85, 1.15)))
             parent, shape = shape, self.at(tuple(offsets))
             if shape is parent:
                 return
             yield shape, parent
-            if shape and shape.width == 0:
+            if (
+                shape
+                and parent
+                and max(offsets) > _FAR
+                and not shape.lively
+                and HYPOTHESES_MET < shape.record <= parent.record + 1e-3
+            ):
                 return
+            if shape and shape.width == 0:
+                yield from self._short_of(below, offsets, parent)
+                return
+
+    def _short_of(
+        self, low: list[int], high: list[int], parent: Shape | None
+    ) -> Iterator[tuple[Shape | None, Shape | None]]:
+        """Toward the largest shape that can still be screened, if no smaller one could have failed."""
+        for _ in range(3):
+            if parent and parent.lively:
+                return
+            middle = [(a + b) // 2 for a, b in zip(low, high, strict=True)]
+            yield (shape := self.at(tuple(middle))), parent
+            low, high, parent = (low, middle, parent) if shape is None or shape.width == 0 else (middle, high, shape)
 
 
 def _integer(domain: Integers, offset: int) -> int:

@@ -6,27 +6,17 @@ within a shape, as columns of floats.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from proofcheck.errors import Undecided
 from proofcheck.language import nodes as n
 from proofcheck.language.kinds import NUMBER
+from proofcheck.language.laws import describe
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Parameter, Problem, Random
 from proofcheck.language.reader import Reader
-from proofcheck.language.terms import conjuncts, free_names, links, substitute, walk
-
-# For each law, with arguments a, b and c: a set that holds its outcomes, and when an outcome x there is possible.
-_SUPPORTS = {
-    ("Binomial", 2): "x in 0..a and (b > 0 or x == 0) and (b < 1 or x == a) and 0 <= b <= 1",
-    ("Hypergeometric", 3): "x in max(0, b + c - a)..min(b, c) and max(b, c) <= a",
-    ("Multinomial", 2): "x in counts(a, size(b)) and all(b[i] > 0 or x[i] == 0 for i in 1..size(b))",
-    ("Sample", 2): "x in (1..size(b))^a and all(b[x[i]] > 0 for i in 1..a)",
-    ("Coins", 2): "x in (0..1)^a and all(b > 0 if x[i] == 1 else b < 1 for i in 1..a) and 0 <= b <= 1",
-    ("Signs", 1): "x in {-1, 1}^a",
-    ("Signs", 2): "x in {-1, 1}^(a, b)",
-}
+from proofcheck.language.terms import conjuncts, free_names, links, walk
 
 
 @dataclass(frozen=True)
@@ -38,7 +28,10 @@ class Equation:
 
 
 class Space:
-    """`domains` and `conditions` have their definitions written out, where that can be done."""
+    """`domains` and `conditions` have their definitions written out, where that can be done.
+
+    Among the `sizes`, `draws` are the numbers of draws of a law, and `cells` the lengths of a simplex.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.scope = problem, problem.scope
@@ -46,6 +39,10 @@ class Space:
         self.conditions = [part for hypothesis in problem.hypotheses for part in conjuncts(self.written(hypothesis))]
         self.declared = {unknown.name: self._declared(unknown) for unknown in problem.unknowns}
         self.sizes = self._sizes()
+        laws = [line for line in problem.lines if isinstance(line, Random)]
+        self.draws = self._sizes_in(law.arguments[-(law.law in ("Signs", "Hypergeometric"))] for law in laws)
+        parts = [part for domain in self.declared.values() for part in walk(domain)]
+        self.cells = self._sizes_in(part for part in parts if isinstance(part, n.Family) and part.name == "simplex")
         self.free = [name for name in self.names if name not in self.sizes]
         self.domains = {name: self._narrowed(name) for name in self.names}
         self.equations = list(self._equations())
@@ -63,12 +60,10 @@ class Space:
     def _declared(self, unknown: Parameter | Random) -> Node:
         if isinstance(unknown, Parameter):
             return self.written(unknown.domain)
-        values = {"x": n.Name(unknown.name), **dict(zip("abc", map(self.written, unknown.arguments), strict=False))}
-        support = Reader().unchecked(_SUPPORTS[unknown.law, len(unknown.arguments)])
-        member, *possible = conjuncts(substitute(support, values, frozenset(self.scope.declared)))
-        assert isinstance(member, n.Member)
-        self.conditions += possible
-        return member.domain
+        law = replace(unknown, arguments=tuple(map(self.written, unknown.arguments)))
+        support, possible, _ = describe(law, n.Name(unknown.name), self.scope.declared)
+        self.conditions.append(possible)
+        return support
 
     def _with_ranges(self, names: set[str]) -> set[str]:
         for name in reversed(self.names):
@@ -95,6 +90,10 @@ class Space:
         names |= {name for end in ends for name in self.scope.variables(end) if self._is_integer(name)}
         chosen = self._with_ranges(names & {*self.names})
         return [name for name in self.names if name in chosen]
+
+    def _sizes_in(self, nodes: Iterable[Node]) -> list[str]:
+        mentioned = set[str]().union(*map(self.scope.variables, nodes))
+        return [name for name in self.sizes if name in mentioned]
 
     def _is_integer(self, name: str) -> bool:
         if not isinstance(self.scope.declared[name], Parameter):

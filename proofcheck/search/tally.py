@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from proofcheck.evaluate.values import Point
+from proofcheck.kernel.observation import side
 from proofcheck.kernel.results import Coverage, Judgement, Verdict
-from proofcheck.search.arrays import Array
+from proofcheck.search.arrays import Array, as_float
 from proofcheck.search.climb import taken
 from proofcheck.search.objective import Batch, Scores
-from proofcheck.search.screen import as_float
 from proofcheck.search.shapes import Shape
 from proofcheck.search.space import Space
 from proofcheck.search.trials import Trial, Trials
@@ -76,7 +77,10 @@ class Tally:
         tested, could_fail = max(self.screened, trials.evaluated), max(self.could_fail, trials.could_fail)
         closest = self._closest.evaluation.observation() if self._closest else None
         coverage = Coverage(region, tested, could_fail * bool(closest), trials.evaluated, self.skipped, closest)
-        if closest:
+        if self._closest:
+            if trials.risk and trials.risk.upper:
+                bad, allowed = (side(value, 8) for value in trials.risk.stakes(self._closest.evaluation.values))
+                coverage = replace(coverage, stakes=(bad, allowed))
             return Judgement(Verdict.UNREFUTED, coverage=coverage)
         if obstacle and (self.could_fail or not trials.evaluated):
             return Judgement(Verdict.UNDECIDED, obstacle, coverage=Coverage(skipped=self.skipped))
@@ -87,6 +91,6 @@ class Tally:
 
 
 def _span(low: float, high: float) -> str:
-    if low == int(low) and high == int(high) and max(-low, high) < 1e7 if np.isfinite([low, high]).all() else False:
+    if max(abs(low), abs(high)) < 1e7 and low == int(low) and high == int(high):
         return f"{int(low)}..{int(high)}"
     return f"[{low:.3g}, {high:.3g}]"

@@ -85,8 +85,8 @@ def test_close_calls(text):
     "text",
     [
         "1/(ln(6) - ln(2) - ln(3))", "0/0", "ln(0)", "ln(sqrt(2)^2 - 2)", "sqrt(-1)^0", "(-8)^(1/3)", "0^(-1)",
-        "oo - oo", "0*oo", "tan(pi/2)", "gamma(0)", "factorial(-1)", "kl(2, 1/2)", "log(2, 1)", "[1, 2][3]", "[1, 2][0]",
-        "max(k for k in 1..0)", "any(1/k > 0 for k in {1, 0})", "0*sqrt(-1)",
+        "oo - oo", "0*oo", "tan(pi/2)", "gamma(0)", "factorial(-1)", "kl(2, 1/2)", "log(2, 1)", "[1, 2][3]",
+        "[1, 2][0]", "max(k for k in 1..0)", "any(1/k > 0 for k in {1, 0})", "0*sqrt(-1)",
     ],
 )  # fmt: skip
 def test_undefined(text):

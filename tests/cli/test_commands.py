@@ -28,9 +28,16 @@ def test_a_refutation_gives_the_command_that_reproduces_it(cli):
 
 @pytest.mark.parametrize(
     ("claim", "extra", "code"),
-    [("1 < 2", "", 0), ("2 < 1", "", 1), ("1/0 < 1", "", 1), ("2 < 1", "erratum = 'x'", 0), ("1 < 2", "erratum = 'x'", 1),
-     ("1 < 2", "given = '1 > 2'", 3), ("1 <", "", 2)],
-)  # fmt: skip
+    [
+        ("1 < 2", "", 0),
+        ("2 < 1", "", 1),
+        ("1/0 < 1", "", 1),
+        ("2 < 1", "erratum = 'x'", 0),
+        ("1 < 2", "erratum = 'x'", 1),
+        ("1 < 2", "given = '1 > 2'", 3),
+        ("1 <", "", 2),
+    ],
+)
 def test_exit_codes(cli, claim, extra, code):
     assert cli("check", "f.toml", files={"f.toml": f"[c]\nclaim = '{claim}'\n{extra}"}).code == code
 
