@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from proofcheck.cli import bound, browse, check, evaluate, init, report, tighten
+from proofcheck.cli import bound, browse, check, evaluate, init, report, tighten, verify
 from proofcheck.cli.console import complain, show
 from proofcheck.errors import InputError
 
@@ -23,6 +23,7 @@ app.command("list")(browse.list_claims)
 app.command("show")(browse.show_claim)
 app.command("tighten")(tighten.tighten)
 app.command("report")(report.report)
+app.command("verify")(verify.verify)
 app.command("init")(init.init)
 app.add_typer(bound.app, name="bound")
 

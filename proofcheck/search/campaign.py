@@ -29,6 +29,7 @@ from proofcheck.search.trials import Trial, Trials
 WORK_PER_EFFORT = 400_000
 _VISIT = 8_000
 _PATIENCE = 4
+_CHEAP = 1000
 _SHRINKING = 300_000
 _PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
