@@ -3,13 +3,13 @@
 from itertools import product
 
 from flint import fmpq
+from real.inequalities import problem_of
 
-from proofcheck.arithmetic import elementary, real
+from proofcheck.arithmetic import elementary, order, real
 from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.language.problem import Scope
-from real.inequalities import problem_of
 
 LEAVES = ["x", "x", "x", "y", "y", "n", "0", "1", "1", "2", "3", "(1/2)", "(-1)", "pi", "e"]
 SMOOTH = ["sqrt", "sqrt", "exp", "exp", "ln", "ln", "sin", "cos", "atan", "erf", "tanh", "Phi"]
@@ -80,6 +80,12 @@ def points(random, goal, count):
     everywhere = [dict(zip("xyn", values, strict=True)) for values in product(*axes)]
     chosen = random.sample(everywhere, min(count, len(everywhere)))
     return [point for point in chosen if all(value(line, point) is True for line in goal.hypotheses[3:])]
+
+
+def is_outside(x, interval):
+    low, high, low_open, high_open = interval
+    below = low is not None and order.holds(x, "<=" if low_open else "<", low)
+    return bool(below or (high is not None and order.holds(x, ">=" if high_open else ">", high)))
 
 
 def exact(term, point):

@@ -10,6 +10,9 @@ from random import Random
 import numpy as np
 import pytest
 from flint import fmpq
+from real import generated
+from real.generated import exact, is_outside
+from real.inequalities import goal_of
 
 from proofcheck.arithmetic import order, real
 from proofcheck.errors import Undecided, Undefined
@@ -21,9 +24,6 @@ from proofcheck.kernel.results import Rejected
 from proofcheck.prover.real import prove
 from proofcheck.prover.real.samples import Samples
 from proofcheck.prover.real.search import Search
-from real import generated
-from real.generated import exact
-from real.inequalities import goal_of
 
 SCALE = int(os.environ.get("PROOFCHECK_FUZZ", "1"))
 X = variable("x")
@@ -42,12 +42,6 @@ def readings(seed, count, smooth=False, ranges=None):
                 (sequent,) = rules.use(sequent, position)
             term = Reading(sequent.context, sequent.values).finite(goal.conclusion.sides[0])
             yield goal, sequent.context, term, generated.points(random, goal, 4)
-
-
-def is_outside(x, interval):
-    low, high, low_open, high_open = interval
-    below = low is not None and order.holds(x, "<=" if low_open else "<", low)
-    return below or (high is not None and order.holds(x, ">=" if high_open else ">", high))
 
 
 def differ(a, b, tolerance):

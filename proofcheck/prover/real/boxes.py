@@ -39,9 +39,15 @@ def _cost(term: Term, degrees: dict[Atom, int]) -> float:
 
 def with_margin(draft: Draft) -> Steps:
     """A strict inequality, or one with a constant of many digits, is likely to have room to spare."""
-    constant = next(iter(draft.term.terms.items()))
-    if not shapes.variables(draft.term)[1:] or constant[0] or (0 in draft.signs and constant[1].height_bits() < 5):
+    part, constant = next(iter(draft.term.terms.items()))
+    if part or (0 in draft.signs and constant.height_bits() < 5):
         raise Stuck
+    if not shapes.variables(draft.term)[1:]:
+        value, _ = draft.samples.estimate(draft.term)
+        if not (draft.samples.sign(draft.term) > 0).all() or not value.min(initial=np.inf) > 1e-5 * value.max(
+            initial=0
+        ):
+            raise Stuck
     return bisect(draft)
 
 

@@ -39,7 +39,7 @@ class _Columns:
 
     def __init__(self, draft: Draft) -> None:
         self.context, self.spend = draft.context, draft.search.spend
-        self.squares = [square for square in draft.search.squares if square.parts <= draft.term.parts]
+        self.squares = _squares_in(draft)
         self.found: dict[Term, tuple[tuple[Term, ...], bool]] = {ONE: ((ONE,), True)}
 
     def add(self, factors: tuple[Term, ...], strict: bool) -> Term:
@@ -95,11 +95,14 @@ def combination(draft: Draft) -> Steps:
     """Linear arithmetic, with each monomial taken as a variable."""
 
     def fill(columns: _Columns, keys: list[Term]) -> Iterator[None]:
-        if sum(len(key) > 1 for key in keys) > 1 or draft.context.integers or not draft.term.parts:
-            for fact, strict in shapes.facts(columns.context, keys):
-                columns.add((fact,), strict)
-            yield
+        for fact, strict in shapes.facts(columns.context, keys):
+            columns.add((fact,), strict)
+        yield
 
+    term, context = draft.term, draft.context
+    shared = any(len(key) > 1 and not key.terms.keys().isdisjoint(term.terms) for key in context.bounds)
+    if term.parts and not shared and not (term.parts <= context.integers and len(term) > 1):
+        raise Stuck
     return _refutation(draft, fill)
 
 
@@ -114,9 +117,14 @@ def products(draft: Draft, stages: int) -> Steps:
 def multiples(draft: Draft) -> Steps:
     """The first stage of `products`, if some fact has an atom in common with the target."""
     keys = [key for key in draft.context.bounds if not key.parts.isdisjoint(draft.term.parts)]
-    if not is_algebraic(draft) or not (draft.search.squares or any(as_atom(key).function for key in keys)):
+    if not is_algebraic(draft) or not (_squares_in(draft) or any(as_atom(key).function for key in keys)):
         raise Stuck
     return products(draft, 1)
+
+
+def _squares_in(draft: Draft) -> list[Term]:
+    """Those of the author's squares that the target seems to hold still."""
+    return [base for base in draft.search.squares if next(reversed((base * base).terms)) in draft.term.terms]
 
 
 def is_algebraic(draft: Draft) -> bool:

@@ -11,6 +11,7 @@ from flint import fmpq
 from proofcheck.arithmetic.real import Rational
 from proofcheck.kernel.real import algebra
 from proofcheck.kernel.real.context import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Context
+from proofcheck.kernel.real.rules import Sequent
 from proofcheck.kernel.real.terms import ONE, Atom, Term, expanded, monomial, number, total, vanishes
 from proofcheck.prover.real import shapes
 from proofcheck.prover.real.search import FAILURES, Draft, Hopeless, Steps, Stuck
@@ -146,11 +147,22 @@ def branches(draft: Draft, *, in_facts: bool = False) -> Steps:
     terms = shapes.related(draft.context, draft.term) if in_facts else [draft.term]
     for base in shapes.atoms(terms, "abs", "max")[:1]:
         gap = base.arguments[0] - base.arguments[1] if base.function == "max" else base.arguments[0]
+        options = base.arguments if base.function == "max" else (gap, -gap)
+        line = None if in_facts else shapes.linear(draft.term, base)
+        if line and draft.context.signs(line[0]) <= NONPOSITIVE:
+            # The target is the least of its branches, so each must hold everywhere, and the split adds nothing.
+            for option in options:
+                draft.have(line[0] * option + line[1], draft.signs)
+            return draft.close("cases", gap, NONNEGATIVE, by=partial(_rewritten, draft))
         seen = draft.search.samples(draft.context, gap).signs(gap)
         if len(seen) == 1 and draft.tries(gap, seen | NULL, draft.depth):
             return draft.finish()
         return draft.close("cases", gap, NONNEGATIVE, by=draft.solve)
     raise Stuck
+
+
+def _rewritten(draft: Draft, goal: Sequent) -> Steps:
+    return draft.at(goal).then("rewrite", {}).finish()
 
 
 def logarithms(draft: Draft, most: int) -> Steps:

@@ -1,0 +1,134 @@
+"""The real prover beside CoqInterval, on the inequalities of tests/real/inequalities.py.
+
+    python tests/benchmarks/real_inequalities.py [--seconds 5] [NAME ...]
+
+Needs `coqc` and the Interval library (Debian: coq, libcoq-interval). Only statements over real variables with constant
+ends and no other hypotheses, in functions that both know, are compared. Times are CPU seconds for finding and checking
+a proof, without start-up. CoqInterval is tried with each of several settings, and is charged only for its fastest one.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from real.inequalities import TRUE, goal_of
+
+from proofcheck.kernel.real.check import check
+from proofcheck.language import nodes as n
+from proofcheck.language.terms import free_names, links
+from proofcheck.prover.real import prove
+
+FUNCTIONS = {"abs": "Rabs", **{name: name for name in ("sqrt", "exp", "ln", "sin", "cos", "tan", "atan")}}
+PRELUDE = "From Coq Require Import Reals.\nFrom Interval Require Import Tactic.\nOpen Scope R_scope.\n"
+
+
+class Inexpressible(Exception):
+    pass
+
+
+def coq(node):
+    match node:
+        case n.Numeral():
+            return f"({node.value})"
+        case n.Name(name):
+            return f"v_{name}"
+        case n.Constant("pi" | "e" as name):
+            return "PI" if name == "pi" else "(exp 1)"
+        case n.Negate(operand):
+            return f"(- {coq(operand)})"
+        case n.Binary("^", left, n.Numeral(text)) if text.isdigit():
+            return f"({coq(left)} ^ {text})"
+        case n.Binary("^", left, n.Negate(n.Numeral(text))) if text.isdigit():
+            return f"(/ {coq(left)} ^ {text})"
+        case n.Binary("^", left, right):
+            return f"(exp ({coq(right)} * ln {coq(left)}))"
+        case n.Binary(sign, left, right):
+            return f"({coq(left)} {sign} {coq(right)})"
+        case n.Call(name, (argument,)) if name in FUNCTIONS:
+            return f"({FUNCTIONS[name]} {coq(argument)})"
+        case n.Compare((sign,), (left, right)) if sign[0] in "<>":
+            small, large = (left, right) if sign[0] == "<" else (right, left)
+            order = sign.replace(">", "<")
+            if not free_names(small) or not free_names(large):
+                return f"{coq(small)} {order} {coq(large)}"
+            return f"0 {order} {coq(large)} - {coq(small)}"
+    raise Inexpressible
+
+
+def theorem(goal):
+    """The statement in Coq, and the tactics to try."""
+    premises = []
+    for line in goal.hypotheses:
+        if not (isinstance(line, n.Member) and isinstance(line.domain, n.Interval)) or free_names(line.domain):
+            raise Inexpressible
+        x, (brackets, low, high) = coq(line.element), line.domain.fields
+        ends = [] if low == n.REALS.low else [f"{coq(low)} {'<=' if brackets[0] == '[' else '<'} {x}"]
+        premises += ends + ([] if high == n.INFINITY else [f"{x} {'<=' if brackets[1] == ']' else '<'} {coq(high)}"])
+    names = [f"v_{name}" for name in goal.variables]
+    conclusion = " /\\ ".join(map(coq, links(goal.conclusion)))
+    statement = f"forall {' '.join(names)} : R, {' -> '.join([*premises, conclusion])}"
+    split, x = ", ".join(f"i_bisect {name}" for name in names), names[0]
+    forms = ["", f", i_autodiff {x}", f", i_taylor {x}", f", i_taylor {x}, i_prec 120"]
+    return statement, [f"interval with ({split}, i_depth {15 if names[1:] else 60}{form})" for form in forms[::-1]]
+
+
+def run_coq(theorems, seconds):
+    """For each name, the CPU time of the fastest tactic that proves it, with `Qed`, or None."""
+    script = [PRELUDE]
+    for name, (statement, tactics) in theorems.items():
+        for tactic in tactics:
+            attempt = f"timeout {seconds} (intros; repeat apply conj; {tactic})"
+            script.append(f'Goal {statement}.\nidtac "@ {name}".')
+            script.append(f'Time first [{attempt}; idtac "proved" | exfalso; apply unproved].\nTime Qed.')
+    script.insert(1, "Axiom unproved : False.")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "bench.v").write_text("\n".join(script) + "\n")
+        output = subprocess.run(["coqc", "bench.v"], cwd=folder, capture_output=True, text=True, check=True).stdout
+    best = dict.fromkeys(theorems)
+    for block in output.split("@ ")[1:]:
+        name, spent = block.split()[0], sum(float(u) + float(s) for u, s in re.findall(r"([\d.]+)u,([\d.]+)s", block))
+        if "proved" in block.split():
+            best[name] = min(spent, best[name] or spent)
+    return best
+
+
+def run_ours(goal):
+    start = time.process_time()
+    if (proof := prove(goal).proof) is None:
+        return None
+    check(goal, proof)
+    return time.process_time() - start
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(TRUE))
+    parser.add_argument("--seconds", type=int, default=5, help="the wall time allowed to each attempt of CoqInterval")
+    arguments = parser.parse_args()
+    goals, theorems = {name: goal_of(*TRUE[name]) for name in arguments.names}, {}
+    for name, goal in goals.items():
+        try:
+            theorems[name] = theorem(goal)
+        except Inexpressible:
+            continue
+    ours = {name: run_ours(goals[name]) for name in theorems}
+    theirs = run_coq(theorems, arguments.seconds)
+    print(f"{'':24}{'proofcheck':>12}{'CoqInterval':>12}")
+    for name in theorems:
+        print(f"{name:24}" + "".join(f"{'-' if t is None else f'{t:.3f}':>12}" for t in (ours[name], theirs[name])))
+    both = [name for name in theorems if ours[name] is not None and theirs[name] is not None]
+    for label, times in (("proofcheck", ours), ("CoqInterval", theirs)):
+        proved = sum(t is not None for t in times.values())
+        print(
+            f"{label}: {proved} of {len(theorems)}; {sum(times[name] for name in both):.2f} s on the {len(both)} in common"
+        )
+
+
+if __name__ == "__main__":
+    main()
