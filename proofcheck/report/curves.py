@@ -27,6 +27,7 @@ _POINTS = 160
 _INTEGER_POINTS = 40
 _FEWEST = 6
 _WORK = 400_000
+_LARGEST = 1e150
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class _Sweep:
 
     def curve(self) -> Curve | None:
         centre = as_rational(self.point[self.line.name])
-        if centre is None or not abs(_float(centre)) < 1e100:
+        if centre is None or math.isnan(_float(centre)):
             return None
         domain, marked = self.evaluator.domain(self.line), self.sample(centre)
         count = min(_POINTS, _WORK // self.work)
@@ -140,7 +141,8 @@ def _float(x: Number) -> float:
     if isinstance(x, Infinite):
         return math.inf * x.sign
     ball = enclosure(x, 128)
-    return float(ball) if ball.rel_accuracy_bits() > 10 or ball.rad() < 1e-30 else math.nan
+    known = ball.rel_accuracy_bits() > 10 or ball.rad() < 1e-30
+    return float(ball) if known and abs(ball) < _LARGEST else math.nan
 
 
 def _integers(domain: Integers, centre: int, count: int) -> range:

@@ -50,7 +50,11 @@ def _figure(curve: Curve) -> Figure:
 
     positive = [y for y in first + second if 0 < y < math.inf]
     lowest, highest = min(marked.values), max(marked.values)
-    if lowest > 0 and (curve.logarithmic or max(positive) > 50 * highest) and lowest > 10.0**-_DECADES:
+    if (
+        lowest > 0
+        and max(positive) > 50 * (min(positive) if curve.logarithmic else highest)
+        and lowest > 10.0**-_DECADES
+    ):
         axes.set_yscale("log", nonpositive="clip" if curve.probability else "mask")
         axes.set_ylim(max(min(positive), lowest / 1e6) / 2, min(max(positive), highest * 1e6) * 2)
     elif curve.probability and max(positive, default=0) > 1:

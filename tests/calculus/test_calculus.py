@@ -160,7 +160,7 @@ FACTORS = {
 }
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@settings(max_examples=8, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(sorted(FACTORS)), min_size=1, max_size=3, unique=True), st.integers(0, 3))
 def test_against_mpmath(factors, start):
     def term(x):

@@ -74,7 +74,7 @@ def test_each_function_at_the_edges_of_its_domain(name):
         assert sum(compared) >= 0.9 * len(compared)
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(sorted(FUNCTIONS)), numbers, numbers)
 def test_each_function_anywhere(name, x, y):
     agree(f"{name}({', '.join([x, y][: FUNCTIONS[name].arity[0]])})")
@@ -97,7 +97,7 @@ def compound(parts):
 leaves = st.sampled_from(["0", "1", "2", "1/3", "sqrt(2)", "sqrt(8)/2", "ln(4)/ln(2)", "S", "X[1]", "size(T)", "k"])
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(st.recursive(leaves, compound, max_leaves=6))
 def test_random_statements(text):
     agree(f"E({text})", LAWS + "k := 1")

@@ -195,7 +195,8 @@ class Collections(Arithmetic):
 
 
 def _power(base: int, exponent: int) -> int:
-    return _BEYOND if (base.bit_length() - 1) * exponent > 4096 else int(base**exponent)
+    beyond = exponent and (base == _BEYOND or (base.bit_length() - 1) * exponent > 4096)
+    return _BEYOND if beyond else int(base**exponent)
 
 
 def _count_compositions(total: int, parts: int) -> int:
