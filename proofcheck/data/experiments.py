@@ -127,7 +127,7 @@ def growing_samples(
 def example_losses(seed: int) -> Array:
     """Fifty functions with means from 0.3 to 0.9 and a standard deviation below 0.05, where centralizing should pay."""
     generator = np.random.default_rng([whole(seed, "seed", 0), 1])
-    values = generator.random((1_000_000, 50), np.float32)
+    values = generator.random((200_000, 50), np.float32)
     values *= 0.16
     values += np.linspace(0.22, 0.82, 50, dtype=np.float32)
     return values

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,10 +63,10 @@ def synthetic_figure(trials: Sequence[Trials]) -> Figure:
             _draw(axes, [t.runs[0].columns for t in chosen], chosen, series, joined=True)
             if source == sources[0]:
                 axes.set_title(f"{partition}: {quantity}")
-                axes.legend(fontsize="x-small")
             if source == sources[-1]:
                 axes.set_xlabel("dimension $d$")
         row[0].set_ylabel(source, fontsize="small")
+    _legend(figure, grid[0, :2])
     figure.suptitle(f"{trials[0].runs[0].n:,} samples, {_conditions(trials)}")
     return figure
 
@@ -83,7 +83,7 @@ def data_figure(trials: Sequence[Trials]) -> Figure:
             axes.set_xticks(range(len(sources)), sources, rotation=15, fontsize="small", parse_math=False)
             axes.set_xlim(-0.6, len(sources) - 0.4)
             axes.margins(y=0.15)
-        row[0].legend(fontsize="small")
+    _legend(figure, grid[:, 0])
     figure.suptitle(_conditions(trials))
     return figure
 
@@ -116,13 +116,19 @@ def _figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def _legend(figure: Figure, panels: Iterable[Axes]) -> None:
+    handles = [handle for axes in panels for handle in axes.get_legend_handles_labels()[0]]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+
+
 def _distinct(trials: Sequence[Trials]) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(t.source for t in trials)), list(dict.fromkeys(t.partition for t in trials))
 
 
 def _conditions(trials: Sequence[Trials]) -> str:
     runs = max(len(t.runs) for t in trials)
-    return f"losses in [0, 1], δ = {trials[0].runs[0].delta}; mean and standard deviation over trials: {runs}"
+    spread = f"; mean and standard deviation of {runs} trials" if runs > 1 else ""
+    return f"losses in [0, 1], δ = {trials[0].runs[0].delta}{spread}"
 
 
 def _draw(axes: Axes, places: Sequence[int], trials: Sequence[Trials], series: list[_Series], *, joined: bool) -> None:

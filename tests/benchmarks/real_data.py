@@ -21,8 +21,11 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from data.enumeration import chances, outcomes
 
-from proofcheck.data.experiments import data_trials, synthetic_trials
+from proofcheck.data.experiments import synthetic_trials
+from proofcheck.data.nearest import nearest_centres
 from proofcheck.data.placement import Recipe
+from proofcheck.data.robustness import robustness_bounds
+from proofcheck.data.tables import Span, Table
 
 FASHION = "/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz"
 # The peak that the system reports for a child starts from its parent's size, so a small process stands between.
@@ -44,8 +47,7 @@ def command(*arguments):
     return json.loads(done.stdout)["results"][0], cost
 
 
-def summary(trials):
-    runs = trials.runs
+def summary(runs):
     spans = {"seen": [run.seen for run in runs]}
     spans |= {name: [run.deviation[name].value for run in runs] for name in runs[0].deviation}
     return ", ".join(f"{name} {min(values):.5g} to {max(values):.5g}" for name, values in spans.items())
@@ -55,16 +57,15 @@ def fashion():
     for partition in ("grid", "projection", "clusters"):
         result, cost = command("robustness", FASHION, "--partition", partition)
         print(f"{partition}: K of {len(result['K'])} digits, {result['seen']} seen, {result['deviation']}; {cost}")
-    for trials in data_trials([FASHION], None, "0.05", 10, 0):
-        print(f"{trials.partition}, {len(trials.runs)} trials: {summary(trials)}")
+    images = Recipe("grid").read(FASHION).values
+    runs = [robustness_bounds(images, partition="projection", delta="0.05", seed=seed) for seed in range(10)]
+    print(f"10 projections: {summary(runs)}")
 
-    table = Recipe("clusters").read(FASHION)
-    placement = Recipe("clusters").place(table)
-    points, centres = table.values[placement.rows[:200]], placement.partition.centres
+    points, centres = images[:100], images[5000:]
     start = time.process_time()
     nearest = cdist(points, centres, "sqeuclidean").argmin(axis=1)  # exact, since these are small integers
-    seconds = (time.process_time() - start) * len(placement.rows) / len(points)
-    agree = np.array_equal(nearest, placement.partition.cells(type(table)(points, "")))
+    seconds = (time.process_time() - start) * 5000 / len(points)
+    agree = np.array_equal(nearest, nearest_centres(Table(points, ""), centres, Span.of(0, 255)))
     print(f"scipy's cdist on {len(points)} points agrees: {agree}; at that rate all would take {seconds:.0f} s")
 
 
@@ -94,7 +95,7 @@ def enumeration():
 def synthetic():
     for trials in synthetic_trials("0.05", 10, 0):
         if trials.runs[0].columns in (1, 3, 10):
-            print(f"{trials.source}, {trials.partition}, d = {trials.runs[0].columns}: {summary(trials)}")
+            print(f"{trials.source}, {trials.partition}, d = {trials.runs[0].columns}: {summary(trials.runs)}")
 
 
 if __name__ == "__main__":
