@@ -37,6 +37,9 @@ def given(draft):
         r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be a \le b \label{eq} \ee",
         r"\newcommand{\eqn}[2]{\begin{align}\label{#1}#2\end{align}} \eqn{eq}{a \le b}",
         r"\newenvironment{ineq}{\begin{equation}}{\end{equation}} \begin{ineq} a \le b \label{eq} \end{ineq}",
+        r"\def\ba#1\ea{\begin{align}#1\end{align}} \ba a \le b \label{eq} \ea",
+        r"\def\[{\begin{equation}}\def\]{\end{equation}} \[ a \le b \label{eq} \]",
+        r"\expandafter\def\expandafter\small\expandafter{\small} \expandafter\x \[ a \le b \label{eq} \]",
         "\\[ a % \\ge c \\]\n \\le b \\label{eq} \\]",
         "\\[ a \\label{eq} \\]\n\\[ \\le b \\]",
         r"\[ a \le b \iffalse + c \fi \label{eq} \]",
@@ -62,6 +65,7 @@ def test_every_kind_of_display(read, display):
         (r"\DeclareMathOperator*{\sgn}{sgn}", r"\sgn(a)", "sign(a)"),
         (r"\DeclarePairedDelimiter\up{\lceil}{\rceil}", r"\up*{a} + \up[\big]{b}", "ceil(a) + ceil(b)"),
         (r"\DeclarePairedDelimiterX{\gap}[2]{|}{|}{#1 - #2}", r"\gap{a}{b}", "abs(a - b)"),
+        (r"\DeclarePairedDelimiterXPP\ex[1]{\exp}(){^{}}{\renewcommand\by{/}#1}", r"\ex*{a \by b}", "exp(a/b)"),
         (r"\NewDocumentCommand{\pow}{O{2} m}{#2^{#1}}", r"\pow{a}", "a^2"),
         (r"\newcommand{\u}{\ensuremath{a}\xspace}", r"\u", "a"),
         (r"\newcommand{\u}{\ifmmode a\else $b$\fi}", r"\u", "a"),
@@ -72,7 +76,7 @@ def test_macros(read, preamble, latex, expected):
 
 
 def test_a_macro_that_depends_on_a_test_of_texs_own_is_not_guessed(read):
-    [(_, error)] = read(f"\\ifdefined\\foo \\def\\u{{a}} \\else \\def\\u{{b}} \\fi\n{REALS}{MARK}\\[\\u < 1\\]").errors
+    [(_, error)] = read(f"\\ifarxiv \\def\\u{{a}} \\else \\def\\u{{b}} \\fi\n{REALS}{MARK}\\[\\u < 1\\]").errors
     assert "two definitions" in error.message
 
 

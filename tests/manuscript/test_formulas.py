@@ -254,6 +254,7 @@ x = y \quad \text{as } n \to \infty     is a limit
 x \le y \tag{if $x < 0$}        holds a condition
 x \le y \quad \text{(by Markov) for } x > 0     not understood
 \begin{aligned} a &\le b \text{ for } x > 0 \\ &\le c \end{aligned}     more of what stands beside it
+x = 0,5                         a list of values or as a decimal
 x := 2                          declared as a parameter
 x + y                           states no relation
 \le x                           goes on from an earlier one

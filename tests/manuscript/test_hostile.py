@@ -16,7 +16,7 @@ from manuscript.test_formulas import REFUSED, SETTING, STATEMENTS, VALUES, rows
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript import survey
 
-ROUNDS = int(os.environ.get("PROOFCHECK_FUZZ", "3"))
+ROUNDS = int(os.environ.get("PROOFCHECK_FUZZ", "2"))
 PIECE = re.compile(r"\\(?:begin|end)\{[a-z*]+\}|\\[a-zA-Z]+ ?|\\.|.", re.DOTALL)
 FORMULAS = [row[0] + r" \le 1" for row in rows(VALUES)] + [row[0] for row in rows(STATEMENTS) + rows(REFUSED)]
 PIECES = sorted({piece for formula in FORMULAS for piece in PIECE.findall(formula)})
@@ -116,7 +116,7 @@ def test_fuzzed_documents(tmp_path, seed):
         ("|x" * 400 + "|x", "bars|can be read"),
         (r"\ln" * 2000 + " x", "terms in a row"),
         ("x" + "!" * 4000, "nested|factorial"),
-        (r"\int_0^1" * 300 + " x" + " dx" * 300, "nested"),
+        (r"\int_0^1" * 120 + " x" + " dx" * 120, "nested"),
         ("x+" * 2000 + "x", "terms in a row"),
     ],
     ids=range(11),

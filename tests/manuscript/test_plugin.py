@@ -31,7 +31,8 @@ def test_nothing_was_loaded():
 
 
 def run(folder, *arguments):
-    for name, text in {"claims.toml": CLAIMS, "paper.tex": PAPER, "test_plain.py": PLAIN}.items():
+    (folder / "paper").mkdir()
+    for name, text in {"claims.toml": CLAIMS, "paper/main.tex": PAPER, "test_plain.py": PLAIN}.items():
         (folder / name).write_text(text)
     command = [sys.executable, "-m", "pytest", "-v", "-p", "proofcheck.pytest_plugin", *arguments]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
@@ -43,20 +44,11 @@ def test_a_project_that_does_not_ask_gets_nothing_and_loads_nothing(tmp_path):
     assert run(tmp_path)[0] == {"test_nothing_was_loaded": "PASSED"}
 
 
-def test_each_claim_of_a_named_file_is_a_test(tmp_path):
-    outcomes, output = run(tmp_path, "claims.toml", "paper.tex::eq:one")
+def test_each_claim_is_a_test_if_its_file_is_named_or_matches_a_pattern(tmp_path):
+    outcomes, output = run(tmp_path, "-o", "proofcheck_files=*.tex", "claims.toml", "paper")
     assert outcomes == {
-        "true": "PASSED",
-        "false": "FAILED",
-        "known": "XFAIL",
-        "mended": "FAILED",
-        "empty": "FAILED",
-        "eq:one": "PASSED",
+        "true": "PASSED", "false": "FAILED", "known": "XFAIL", "mended": "FAILED", "empty": "FAILED",
+        "eq:one": "PASSED", "bad-input-1": "FAILED",
     }
     assert "n = 3" in output
-
-
-def test_files_are_collected_by_pattern(tmp_path):
-    outcomes, output = run(tmp_path, "-o", "proofcheck_files=*.tex", "--ignore", "test_plain.py")
-    assert outcomes == {"eq:one": "PASSED", "bad-input-1": "FAILED"}
     assert "can be read as" in output

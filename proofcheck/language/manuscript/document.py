@@ -23,9 +23,6 @@ _DISPLAY = re.compile(
     r"(equation|align|flalign|x{0,2}alignat|gather|multline|(sub|IEEE)?eqnarray|displaymath|dmath|empheq)\*?"
 )
 _VERBATIM = re.compile(r"([BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt)\*?")
-_CONDITIONAL = re.compile(
-    r"\\if(|x|cat|num|dim|odd|[vhm]mode|inner|void|[hv]box|eof|true|false|case|defined|csname|pdf|(pdf|xe|lua)tex|@.*)"
-)
 
 
 class Document:
@@ -131,7 +128,7 @@ class Document:
             self._open(token, "$")
         elif text == "$":
             self._in_line = not self._in_line
-        elif text == "\\[":
+        elif text == "\\[" and (token.primitive or not self._macros.get(text)):
             self._open(token, "\\]")
         elif text in ("\\begin", "\\end"):
             self._environment(token, stream)
@@ -193,7 +190,7 @@ class Document:
             self._switches[spelling(stream.argument(token))] = False
         elif (setting := re.fullmatch(r"\\(.+)(true|false)", text)) and f"\\if{setting[1]}" in self._switches:
             self._switches[f"\\if{setting[1]}"] = None if None in self._conditions else setting[2] == "true"
-        elif self._is_conditional(text):
+        elif self._is_conditional(text, stream):
             truth = self._display is not None if text == "\\ifmmode" else self._switches.get(text)
             if truth is None and self._display:
                 self._display.tokens.append(token)
@@ -212,15 +209,18 @@ class Document:
             return False
         return True
 
-    def _is_conditional(self, text: str) -> bool:
-        return text in self._switches or _CONDITIONAL.fullmatch(text) is not None
+    def _is_conditional(self, text: str, stream: Stream) -> bool:
+        """One that a class file declared is known by its name, and by taking no argument as `\\ifthenelse` does."""
+        if text in self._switches or not text.startswith("\\if"):
+            return text in self._switches
+        return text != "\\iff" and not self._macros.get(text) and stream.peek() != "{"
 
     def _skip_branch(self, opening: Token, stream: Stream) -> str:
         depth = 0
         while token := stream.next():
             if token.text in ("\\else", "\\fi") and not depth:
                 return token.text
-            depth += self._is_conditional(token.text) - (token.text == "\\fi")
+            depth += self._is_conditional(token.text, stream) - (token.text == "\\fi")
             stream.skip_prose()
         if self._files.in_package:
             return "\\fi"

@@ -13,7 +13,7 @@ _COMMANDS = {"\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRob
 _DOCUMENT_COMMANDS = {f"\\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
 _DEFS = {"\\def", "\\gdef", "\\edef", "\\xdef"}
 _ENVIRONMENTS = {"\\newenvironment", "\\renewenvironment"}
-_OTHERS = {"\\let", "\\DeclareMathOperator", "\\DeclarePairedDelimiter", "\\DeclarePairedDelimiterX"}
+_OTHERS = {"\\let", "\\DeclareMathOperator", *(f"\\DeclarePairedDelimiter{kind}" for kind in ("", "X", "XPP"))}
 DEFINERS = _COMMANDS | _DOCUMENT_COMMANDS | _DEFS | _ENVIRONMENTS | _OTHERS
 _PROGRAMMING = re.compile(r"\\(if(?!f$).*|.*@.*|csname|expandafter|futurelet|loop)")
 
@@ -35,6 +35,8 @@ class Macro:
     @property
     def is_plain(self) -> bool:
         """Whether it only substitutes. One that programs TeX is left alone in prose."""
+        if (self.opening or any(self.ends)) and all(token.text not in ("\\begin", "\\[") for token in self.body):
+            return False
         return not self.fault and not any(_PROGRAMMING.fullmatch(token.text) for token in self.body)
 
     def expansion(self, name: Token, stream: Stream) -> list[Token]:
@@ -109,7 +111,8 @@ class Macros:
         if command.text in _ENVIRONMENTS:
             opening = _command(command, stream)
             return {f"begin {name}": opening, f"end {name}": Macro(tuple(stream.argument(command)))}
-        return {name: self._macro(command, stream)} if name.startswith("\\") else {}
+        is_name = name.startswith("\\") and name not in ("\\csname", "\\expandafter")
+        return {name: self._macro(command, stream)} if is_name else {}
 
     def _macro(self, command: Token, stream: Stream) -> Macro:
         if command.text in _COMMANDS:
@@ -127,10 +130,16 @@ class Macros:
             return self.get(token.text) or Macro((token._replace(primitive=True),))
         if command.text == "\\DeclareMathOperator":
             return Macro((*_tokens("\\operatorname{"), *stream.argument(command), *_tokens("}")))
-        count = _count(command, stream) if command.text.endswith("X") else 1
-        left, right = stream.argument(command), stream.argument(command)
-        inside = stream.argument(command) if command.text.endswith("X") else _tokens("#1")
-        return Macro((*_tokens("\\left"), *left, *inside, *_tokens("\\right"), *right), ("",) * count, sized=True)
+        return _paired_delimiter(command, stream)
+
+
+def _paired_delimiter(command: Token, stream: Stream) -> Macro:
+    has_body, has_sides = "X" in command.text, command.text.endswith("PP")
+    count = _count(command, stream) if has_body else 1
+    before, left, right, after = (stream.argument(command) if has_sides or k in (1, 2) else [] for k in range(4))
+    inside = stream.argument(command) if has_body else _tokens("#1")
+    body = (*before, *_tokens("\\left"), *left, *inside, *_tokens("\\right"), *right, *after)
+    return Macro(body, ("",) * count, sized=True)
 
 
 def _tokens(text: str) -> list[Token]:

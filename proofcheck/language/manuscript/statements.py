@@ -51,6 +51,8 @@ def statements(display: Form) -> list[Statement]:
         else:
             if found and "row" not in part.signs and {part.kind, found[-1].form.kind} & {"implication", "either"}:
                 raise ambiguous(part.place, "a statement of its own", "part of the one before it")
+            if any(side.signs == ("in",) and side.before[0].token.text == "=" for side in part.parts):
+                raise ambiguous(part.place, "a list of values", "a decimal", "write a decimal with a point")
             found.append(Statement(replace(part, before=()), list(opening)))
             word = None
     if not found:
