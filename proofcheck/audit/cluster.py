@@ -41,7 +41,9 @@ def on_cluster(address: str, timeout: float | None) -> Iterator[workers.Submit]:
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
-            raise InputError(f"the scheduler at {address} has no workers", hint=f"run `dask worker {address}`") from None
+            raise InputError(
+                f"the scheduler at {address} has no workers", hint=f"run `dask worker {address}`"
+            ) from None
         executor, release = client.get_executor(pure=False), version("proofcheck")
 
         def submit(function: Callable[[Any], Any], argument: Any) -> Future[Any]:

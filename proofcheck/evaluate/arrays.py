@@ -1,14 +1,15 @@
 """Rigorous arithmetic on arrays: exact in scaled integers while they fit, and else in floats rounded outwards.
 
-Only the correctly rounded operations of IEEE 754 are used: + - * / and the square root. `doubt` marks the entries of
-which nothing is known, not even that they have a value. So does a NaN.
+Only the correctly rounded operations of IEEE 754 are used: + - * / and the square root. `exp` and `ln` are built
+from those, since numpy promises no bound on the error of its own. `doubt` marks the entries of which nothing is
+known, not even that they have a value. A NaN is a value with no known bound.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from math import inf, lcm, nextafter
+from math import factorial, inf, lcm, nextafter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ Array: TypeAlias = Any  # a numpy array, or one Python number that stands for al
 
 NARROW, WIDE = 1 << 62, 1 << 800  # the sizes below which integers are kept: in int64, and as Python objects
 _ULP, _TINY = 2.0**-52, 2.0**-900
+_LN2 = 0.6931471805599453
 
 
 class Fractions(NamedTuple):
@@ -191,3 +193,35 @@ def reciprocal(x: Column) -> Bounds:
 def sqrt(x: Column) -> Bounds:
     low, high, doubt = bounds(x)
     return _outward(np.sqrt(low), np.sqrt(high), either(doubt, ~np.greater_equal(low, 0)))
+
+
+def exp(x: Column) -> Bounds:
+    """With x = k ln(2) + r, r is off by under 2^-42, and its series by under 2^-46 of its sum. 2^-39 is allowed."""
+
+    def near(x: Array) -> Array:
+        k = np.rint(np.nan_to_num(x) / _LN2)
+        return np.ldexp(_polynomial([1 / factorial(j) for j in range(14)], x - k * _LN2), k.astype(np.int32))
+
+    low, high, doubt = bounds(x)
+    below, above = near(np.clip(low, -700, 700)) * (1 - 2.0**-39), near(np.clip(high, -700, 700)) * (1 + 2.0**-39)
+    return Bounds(np.where(low < -700, 0, below), np.where(high > 700, inf, above), doubt)
+
+
+def ln(x: Column) -> Bounds:
+    """With x = 2^k m, ln(m) = 2 atanh(s) for an s below 0.18 in size. The error is under 2^-48 (1 + |ln x|)."""
+
+    def near(x: Array) -> Array:
+        m, k = np.frexp(x)
+        small = m < 0.7071
+        m = np.where(small, 2 * m, m)
+        s = (m - 1) / (m + 1)
+        return (k - small) * _LN2 + s * _polynomial([2 / (2 * j + 1) for j in range(11)], s * s)
+
+    low, high, doubt = bounds(x)
+    below, above = near(low), near(high)
+    doubt = either(doubt, ~np.greater(low, 0))
+    return Bounds(below - (abs(below) + 1) * 2.0**-45, above + (abs(above) + 1) * 2.0**-45, doubt)
+
+
+def _polynomial(coefficients: list[float], x: Array) -> Array:
+    return reduce(lambda result, coefficient: result * x + coefficient, reversed(coefficients))

@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias, cast
 
+from flint import fmpq
+
 from proofcheck.arithmetic import elementary, order, real
 from proofcheck.arithmetic.real import Finite, Infinite, Number
 from proofcheck.errors import Undefined, Unsettled
@@ -23,6 +25,7 @@ SEVERAL, NOWHERE = -1, -2
 _DEPTH = 2500
 _BRANCHES = 100_000
 _MULTIPLIED_OUT = 16
+_INVERSES: dict[str, Callable[[Finite], Number]] = {"sqrt": lambda x: x * x, "exp": elementary.ln}
 
 
 class Declined(Exception):
@@ -32,7 +35,7 @@ class Declined(Exception):
 class Kind(Enum):
     """What a vertex does, and what its `detail` is."""
 
-    VARIABLE = auto()  # an integer
+    VARIABLE = auto()  # a number: whether it is a count
     SUM = auto()
     PRODUCT = auto()
     MAX = auto()
@@ -87,8 +90,27 @@ def is_total(x: Quantity) -> bool:
     return not isinstance(x, Term) or x.vertex.total
 
 
-def variable(site: int) -> Term:
-    return Term(Vertex(Kind.VARIABLE, site=site))
+def variable(site: int, count: bool = False) -> Term:
+    return Term(Vertex(Kind.VARIABLE, detail=count, site=site))
+
+
+def is_nonnegative(x: Quantity, depth: int = 6) -> bool:
+    """Whether it plainly is, wherever it has a value."""
+    if not isinstance(x, Term):
+        return order.holds(x, ">=", 0) is True
+    vertex, operands = x.vertex, x.vertex.operands
+    if not depth or not is_nonnegative(x.scale) or not is_nonnegative(x.shift):
+        return False
+    if vertex.kind is Kind.PRODUCT and operands[0] is operands[1]:
+        return True
+    if vertex.kind is Kind.MAX:
+        is_size = len(operands) == 2 and operands[1] == affine(operands[0], -1)
+        return is_size or any(is_nonnegative(y, depth - 1) for y in operands)
+    if vertex.kind in (Kind.SUM, Kind.PRODUCT):
+        return all(is_nonnegative(y, depth - 1) for y in operands)
+    if vertex.kind is Kind.APPLY:
+        return vertex.detail[0] in ("sqrt", "exp")
+    return vertex.kind is Kind.STEP or (vertex.kind is Kind.VARIABLE and bool(vertex.detail))
 
 
 def failure(reason: str) -> Term:
@@ -134,7 +156,15 @@ def divide(a: Quantity, b: Quantity) -> Quantity:
     return affine(a, cast(Finite, elementary.divide(1, b)))
 
 
+def sqrt(x: Quantity) -> Quantity:
+    return apply("sqrt", elementary.sqrt, [x], total=is_nonnegative(x))
+
+
 def power(base: Quantity, exponent: Quantity) -> Quantity:
+    if not isinstance(exponent, Term) and exponent == elementary.HALF:
+        return sqrt(base)
+    if isinstance(exponent, fmpq) and exponent.q == 1:
+        exponent = int(exponent.p)
     if not isinstance(exponent, int) or not 1 <= exponent <= _MULTIPLIED_OUT:
         return apply("^", elementary.power, [base, exponent])
     if exponent == 1:
@@ -211,6 +241,8 @@ def passes(x: Quantity, threshold: Finite, relation: str) -> Quantity:
     if vertex.kind is Kind.SELECT and vertex.branches < _BRANCHES:
         test, *branches = vertex.operands
         return select(test, *(passes(branch, threshold, relation) for branch in branches))
+    if vertex.kind is Kind.APPLY and vertex.total and vertex.detail[0] in _INVERSES and order.sign(threshold) > 0:
+        return passes(vertex.operands[0], cast(Finite, _INVERSES[vertex.detail[0]](threshold)), relation)
     return Term(Vertex(Kind.STEP, [Term(vertex)], (threshold, relation)))
 
 

@@ -50,7 +50,7 @@ class Meter:
 
     def share_of(self, best: Sequence[Plan]) -> Spend:
         """An account for looking for a better plan than the best. It declines once that has cost too much."""
-        left = min(_FOR_LOOKING + min((plan.cost // 2 for plan in best), default=self.allowance), self.allowance // 2)
+        left = min(_FOR_LOOKING + min((plan.cost // 3 for plan in best), default=self.allowance), self.allowance // 4)
 
         def spend(work: int) -> None:
             nonlocal left

@@ -110,8 +110,13 @@ def _cost(task: Averaging, each: int) -> float:
     """Of enumeration, if it can be afforded."""
     if task.size > limits.OUTCOMES or task.size * each > task.evaluator.allowance:
         return inf
-    cost = task.size * (each + sum(law.denominator.bit_length() for law in task.laws.values()) // 500)
+    cost = task.size * (each + sum(map(_bits, task.laws.values())) // 500)
     return cost if cost <= task.evaluator.allowance else inf
+
+
+def _bits(law: Law) -> int:
+    """About the length of its weights."""
+    return law.n * law.scale.bit_length() if isinstance(law, Draws) else 4 * law.size
 
 
 def _entries(law: Law) -> int:

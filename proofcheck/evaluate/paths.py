@@ -7,6 +7,7 @@ then a function of one time.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from math import gcd, lcm
 from typing import Any
 
@@ -16,7 +17,7 @@ from flint import fmpq
 from proofcheck.evaluate import arrays, graph
 from proofcheck.evaluate.arrays import Fractions
 from proofcheck.evaluate.graph import SEVERAL, Declined, Kind, Quantity, Term, Vertex
-from proofcheck.evaluate.statistics import Grid, Split, by_sites, values_on
+from proofcheck.evaluate.statistics import MOST_STATISTICS, Grid, Split, by_sites, values_on
 from proofcheck.evaluate.unknowns import Marginal
 from proofcheck.probability import walks
 from proofcheck.probability.sources import Listed, Plan, Spend
@@ -33,6 +34,7 @@ class Walk:
             x.variables[0].site: (x.variables[0], x.source) for x in marginals if isinstance(x.source, Listed)
         }
         self._times = {site: time for time, site in enumerate(self._draws)}
+        self._sizes = [source.size for _, source in self._draws.values()]
         self._rises: list[list[Any]] = []
         self._positions: dict[int, Vertex] = {}
         self._root = self._rewritten(root)
@@ -58,7 +60,7 @@ class Walk:
                 variables[self._positions[site]] = Fractions(position, int(unit.q), top * int(unit.p))
             return Grid(places, variables)
 
-        split = Split(self._root, grid, self._spend)
+        split = Split(self._root, grid, self._spend, MOST_STATISTICS)
         if not split.statistics:
             return [Plan("table over time", 1, True, lambda: graph.value_at(split.residual, {}))]
         moves = []
@@ -93,7 +95,7 @@ class Walk:
             rest
             or earlier[1:]
             or not grouped
-            or {*graph.ordered(sum(grouped.values(), []))} & {*self._positions.values()}
+            or {*graph.ordered(chain(*grouped.values()))} & {*self._positions.values()}
         ):
             return None
         start = self._times[earlier[0].vertex.site] + 1 if earlier else 0
@@ -107,9 +109,9 @@ class Walk:
         if not isinstance(scale, int | fmpq) or scale == 0:
             return None
         shifts: list[Quantity] = [earlier[0].shift] if earlier else []
-        rises, sizes = [], [source.size for _, source in self._draws.values()]
+        rises = []
         for time in range(start, max(tables) + 1):
-            scaled = [fmpq(x) / scale for x in tables.get(time, [0] * sizes[time])]
+            scaled = [fmpq(x) / scale for x in tables.get(time, [0] * self._sizes[time])]
             rises.append([x - min(scaled) for x in scaled])
             shifts.append(min(scaled) * scale)
         if any(known != found for known, found in zip(self._rises[start:], rises, strict=False)):

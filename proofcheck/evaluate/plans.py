@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from proofcheck.arithmetic.real import total
 from proofcheck.errors import Undefined, Unsettled
@@ -18,6 +18,7 @@ from proofcheck.evaluate.meter import Meter
 from proofcheck.evaluate.outcomes import Outcomes
 from proofcheck.evaluate.paths import Walk
 from proofcheck.evaluate.statistics import (
+    MOST_STATISTICS,
     Grid,
     Split,
     Statistic,
@@ -53,21 +54,21 @@ class Planner:
         return self.sites.marginals([self.root])
 
     def plans(self) -> list[Plan]:
-        """Those that fit the allowance, the best first. Looking for a better one costs a fraction of the best so far."""
+        """Those that fit the allowance, the best first. The search for more costs a fraction of the best."""
         if not self.marginals:
             value = graph.value_at(self.root, {})
             return [Plan("certainty", 1, True, lambda: value)]
         if not self.event and isinstance(self.root, Term) and self.root[1:] != (1, 0):
             vertex, scale, shift = self.root
-            bare = replace(self, root=Term(vertex)).plans()
-            return [plan._replace(compute=partial(_rescaled, plan, scale, shift)) for plan in bare]
+            return _rescaled(replace(self, root=Term(vertex)).plans(), scale, shift)
         if count := self._count():
-            steps = steps_on(self.root, self.marginals[0].variables[0], count.low, count.high, self.meter.spend)
-            return self.meter.ranked(counts.plans(count, steps))
+            [variable] = self.marginals[0].variables
+            steps, bottom = steps_on(self.root, variable, count.low, count.high, self.meter.spend)
+            return self.meter.ranked(_rescaled(counts.plans(count, steps), fmpq(1, bottom), 0))
         found = Outcomes(self.root, self.marginals, self.meter, self.event).plans()
         for attempt in self._attempts():
             best = self.meter.ranked(found)[:1]
-            if best and best[0].exact and best[0].cost <= _CHEAP:
+            if best and best[0].exact and best[0].cost <= _CHEAP * (10 if self.marginals[1:] else 1):
                 break
             try:
                 found += attempt(self.meter.share_of(best))
@@ -130,12 +131,12 @@ class Planner:
     def _grid(self, term: Term) -> Grid:
         variable, source = self._origins[term.vertex.site]
         if isinstance(source, Urn):
-            return line(term, variable, 0, source.n)
+            return line(term, variable, 0, source.n, self.meter.spend)
         values = np.array(source.values)
         return Grid(np.arange(source.size), {variable: arrays.integers(values)})
 
     def _by_polynomials(self, spend: Spend) -> list[Plan]:
-        self._split = split = Split(self.root, self._grid, spend)
+        self._split = split = Split(self.root, self._grid, spend, 1 if self.marginals[1:] else MOST_STATISTICS)
         if not split.statistics:
             value = graph.value_at(split.residual, {})
             return [Plan("certainty", 1, True, lambda: value)]
@@ -146,31 +147,34 @@ class Planner:
         low, top = sum(offsets), sum(x.top for x in summands)
         if powers.costs(summands)[1] > self.meter.allowance or max(max(x.weights) for x in summands) > 10**6:
             return []
-        starts, values = steps_on(split.residual, statistic.variable, low, low + top, spend)
-        return powers.plans(summands, Steps([start - low for start in starts], values))
+        (starts, values), bottom = steps_on(split.residual, statistic.variable, low, low + top, spend)
+        return _rescaled(powers.plans(summands, Steps([start - low for start in starts], values)), fmpq(1, bottom), 0)
 
     def _by_table(self, spend: Spend) -> list[Plan]:
         (urn, variables), split = self.marginals[0], self._split
         assert isinstance(urn, Urn)
         if split is None or not split.statistics:
             return []
-        rules = split.rules()
-        cells = [_cell(variable.site, split.statistics, rules, urn.n, spend) for variable in variables]
+        statistics, rules = zip(*(_oriented(x, split.residual) for x in split.statistics), strict=True)
+        cells = [_cell(variable.site, statistics, rules, urn.n, spend) for variable in variables]
         cells += [{(0,) * len(rules): [range(urn.n + 1)]}] * (len(urn.weights) - len(cells))
         table = Table(urn, cells, rules, spend)
-        method = "condition on each cell" if rules == [Rule(False, 1)] else "table over cells"
-        return table.plans(method, split.values(list(np.array(table.final).T)).numbers())
+        method = "condition on each cell" if [rule.cap for rule in rules] == [1] else "table over cells"
+        final = zip(np.array(table.final).T, statistics, split.statistics, strict=True)
+        return table.plans(
+            method, split.values([x if used is own else own.top - x for x, used, own in final]).numbers()
+        )
 
     def _by_halves(self, spend: Spend) -> list[Plan]:
         (urn, variables), split = self.marginals[0], self._split
         assert isinstance(urn, Urn)
         if split is None or len(split.statistics) != 1 or (split.statistics[0].top + 2) * (urn.n + 2) >= 1 << 62:
-            split = Split(self.root, self._grid, spend, headroom=urn.n + 2)
+            split = Split(self.root, self._grid, spend, 1, headroom=urn.n + 2)
         if len(split.statistics) != 1 or not (statistic := split.statistics[0]).adds:
             return []
         if cuts(split.residual, statistic.variable, 0, statistic.top) is None:
             return []
-        grid = line(split.residual, statistic.variable, 0, statistic.top)
+        grid = line(split.residual, statistic.variable, 0, statistic.top, spend)
         steps = Steps(grid.starts.tolist(), values_on(split.residual, grid, spend).numbers())
         if len(steps.starts) == 1:
             return [Plan("certainty", 1, True, lambda: steps.values[0])]
@@ -181,9 +185,12 @@ class Planner:
         return [] if statistic.slack and halves.comes_near(statistic.slack) else halves.plans()
 
 
-def _rescaled(plan: Plan, scale: Any, shift: Any) -> Any:
-    value = plan.compute()
-    return value * ball(scale) + ball(shift) if isinstance(value, arb) else value * scale + shift
+def _rescaled(plans: list[Plan], scale: Any, shift: Any) -> list[Plan]:
+    def compute(plan: Plan) -> Any:
+        value = plan.compute()
+        return value * ball(scale) + ball(shift) if isinstance(value, arb) else value * scale + shift
+
+    return [plan._replace(compute=partial(compute, plan)) for plan in plans]
 
 
 def _summand(marginal: Marginal, statistic: Statistic) -> tuple[powers.Summand, int]:
@@ -205,6 +212,15 @@ def _summand(marginal: Marginal, statistic: Statistic) -> tuple[powers.Summand, 
     for amount, weight in zip(amounts, source.weights, strict=True):
         weights[amount - least] = weights.get(amount - least, 0) + weight
     return powers.Summand(weights, source.scale, copies), offset + least * copies
+
+
+def _oriented(statistic: Statistic, residual: Quantity) -> tuple[Statistic, Rule]:
+    """A sum that is only compared is counted down from its top, if it then has fewer values that matter."""
+    starts = cuts(residual, statistic.variable, 0, statistic.top) or [statistic.top]
+    if not statistic.adds or not starts[1:] or statistic.top - starts[1] + 1 >= starts[-1]:
+        return statistic, Rule(statistic.adds, starts[-1])
+    amounts = {site: x._replace(values=x.values.max() - x.values) for site, x in statistic.amounts.items()}
+    return replace(statistic, amounts=amounts), Rule(True, statistic.top - starts[1] + 1)
 
 
 def _cell(site: int, statistics: Sequence[Statistic], rules: Sequence[Rule], n: int, spend: Spend) -> Cell:

@@ -25,7 +25,7 @@ _ORDERS: ContextVar[tuple[Iterator[fmpq | None], Share | None] | None] = Context
 
 
 class Stopped(Exception):
-    """Evaluation has come to a large sum. `part` is this process's share of it, if it was given one that is rational."""
+    """Evaluation has come to a large sum. `part` is this process's share of it, if it has one that is rational."""
 
     def __init__(self, part: fmpq | None) -> None:
         super().__init__(part)

@@ -20,7 +20,7 @@ from proofcheck.probability.sources import Spend
 Span: TypeAlias = tuple[Any, Any]
 
 # Each of these is monotone on its domain, which is an interval.
-_MONOTONE = {"exp", "ln", "log2", "sqrt", "floor", "ceil", "sign", "erf", "erfc", "Phi", "atan", "sinh", "tanh"}
+_MONOTONE = {"exp", "ln", "sqrt", "floor", "ceil", "sign", "erf", "erfc", "Phi", "atan", "sinh", "tanh"}
 _COST = 4
 
 
@@ -91,8 +91,6 @@ def _is_extreme_at_corners(name: str, operands: list[Span]) -> bool:
             return avoids(last, 0)
         case "^":
             return order.sign(first[0]) > 0 or (order.sign(first[0]) == 0 and order.sign(last[0]) > 0)
-        case "log":
-            return len(operands) == 1 or avoids(last, 1)
         case "kl":
             return order.compare(first[0], last[1]) >= 0 or order.compare(first[1], last[0]) <= 0
         case "xlogy":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import frexp, gcd, isfinite, lcm
@@ -14,12 +15,15 @@ from proofcheck.arithmetic.real import Finite, Real
 from proofcheck.evaluate import arrays, graph
 from proofcheck.evaluate.arrays import NARROW, Array, Fractions
 from proofcheck.evaluate.graph import SEVERAL, Declined, Kind, Quantity, Term, Vertex
+from proofcheck.evaluate.spans import level_pieces
 from proofcheck.evaluate.vectorised import Program
 from proofcheck.probability.sources import Spend, Steps, Values
 from proofcheck.probability.tables import Rule
 
+MOST_STATISTICS = 5
 _LONGEST = 20_000_000
 _FEW = 4
+_LONG = 200
 
 
 class Grid(NamedTuple):
@@ -45,9 +49,32 @@ def cuts(root: Quantity, variable: Vertex, low: int, high: int) -> list[int] | N
     return sorted(found - {high + 1})
 
 
-def line(root: Quantity, variable: Vertex, low: int, high: int) -> Grid:
+def _crossings(root: Quantity, variable: Vertex, low: int, high: int, spend: Spend) -> list[int] | None:
+    """Where a function of comparisons changes, if halving finds that for less than evaluating it everywhere."""
+    if high - low < _LONG or variable in graph.ordered([root], stop=lambda vertex: vertex.kind is Kind.STEP):
+        return None
+    left = Program(root, spend).full_cost(min(high - low, _LONGEST)) // 2
+
+    def limited(work: int) -> None:
+        nonlocal left
+        if (left := left - work) < 0:
+            raise _TooSlow
+        spend(work)
+
+    try:
+        pieces = level_pieces(root, variable, low, high, limited) if left > 40 * (high - low).bit_length() else None
+        return pieces and [next(same)[0].start for _, same in itertools.groupby(pieces, key=lambda piece: piece[1])]
+    except _TooSlow:
+        return None
+
+
+class _TooSlow(Exception):
+    pass
+
+
+def line(root: Quantity, variable: Vertex, low: int, high: int, spend: Spend) -> Grid:
     """The integers from `low` to `high` that the function needs."""
-    starts = cuts(root, variable, low, high)
+    starts = cuts(root, variable, low, high) or _crossings(root, variable, low, high, spend)
     if max(high, -low) >= NARROW or (starts is None and high - low > _LONGEST):
         raise Declined
     points = np.arange(low, high + 1) if starts is None else np.array(starts)
@@ -57,6 +84,7 @@ def line(root: Quantity, variable: Vertex, low: int, high: int) -> Grid:
 def values_on(root: Quantity, grid: Grid, spend: Spend, rational: bool = False) -> Values:
     """The function's exact values. With `rational`, one that is not is declined."""
     length, program = len(grid.starts), Program(root, spend, wide=True)
+    spend(10)
     if length > _FEW and isinstance(root, Term) and root.vertex.kind is not Kind.STEP:
         by_arrays = not any(isinstance(x, Real) for x in program.exactly(grid.variables, [length // 3, length // 2]))
     else:
@@ -78,14 +106,15 @@ def values_on(root: Quantity, grid: Grid, spend: Spend, rational: bool = False) 
     return values
 
 
-def steps_on(root: Quantity, variable: Vertex, low: int, high: int, spend: Spend) -> Steps:
-    grid = line(root, variable, low, high)
+def steps_on(root: Quantity, variable: Vertex, low: int, high: int, spend: Spend) -> tuple[Steps, int]:
+    """The function times an integer that clears its denominators, and that integer."""
+    grid = line(root, variable, low, high, spend)
     values = values_on(root, grid, spend)
     if values.others:
-        return Steps(grid.starts.tolist(), values.numbers())
+        return Steps(grid.starts.tolist(), values.numbers()), 1
     changes = _changes(values.top)
     spend(len(changes) // 4)
-    return Steps(grid.starts[changes].tolist(), Values(values.top[changes], values.bottom, {}).numbers())
+    return Steps(grid.starts[changes].tolist(), values.top[changes].tolist()), values.bottom
 
 
 def _changes(values: Array) -> Array:
@@ -114,14 +143,14 @@ class Statistic:
 
 
 class Split:
-    """`residual` is the root as a function of the `statistics`' variables.
+    """`residual` is the root as a function of the `statistics`' variables. It is declined soon after the `most`.
 
     With `headroom`, nested sums are merged whatever their coefficients, and a sum is rounded unless it is rational and
     stays within a machine word when multiplied by that number.
     """
 
-    def __init__(self, root: Quantity, grids: Grids, spend: Spend, headroom: int | None = None) -> None:
-        self._grids, self._spend, self._headroom = grids, spend, headroom
+    def __init__(self, root: Quantity, grids: Grids, spend: Spend, most: int, headroom: int | None = None) -> None:
+        self._grids, self._spend, self._most, self._headroom = grids, spend, most, headroom
         self._found: dict[object, Statistic] = {}
         self._rewritten: dict[Vertex, Quantity] = {}
         self.residual = self._rewrite(root)
@@ -158,7 +187,7 @@ class Split:
 
     def _statistic(self, adds: bool, parts: Mapping[int, Quantity]) -> Quantity:
         terms = {site: x for site, x in parts.items() if isinstance(x, Term)}
-        if len(terms) < len(parts):
+        if len(terms) < len(parts) or len(self._found) > self._most:
             raise Declined
         grids = {site: self._grids(x) for site, x in terms.items()}
         try:

@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -136,7 +137,7 @@ def _sum(
         differences = _values(evaluator, root, variable, range(low, low + degree + 1))
         for j in range(degree + 1):  # Newton's formula
             yield differences[0] * comb(length, j + 1)
-            differences = [b - a for a, b in zip(differences, differences[1:], strict=False)]
+            differences = [b - a for a, b in pairwise(differences)]
     elif exactly or length <= _SHORT:
         yield from _values(evaluator, root, variable, range(low, high + 1))
     else:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from proofcheck.arithmetic import order
+from proofcheck.arithmetic import elementary, order
 from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.arithmetic.real import Number
 from proofcheck.errors import Undefined
@@ -176,6 +176,12 @@ class Tracer:
                 return graph.negation(numbers[0])
             case n.Call("ind"):
                 return numbers[0]
+            case n.Call("sqrt"):
+                return graph.sqrt(numbers[0])
+            case n.Call("log" | "log2" as name) if not isinstance(numbers[-1], Term) or len(numbers) == 1:
+                logarithm = graph.apply("ln", elementary.ln, numbers[:1])
+                bases = [2] if name == "log2" else numbers[1:]
+                return graph.divide(logarithm, graph.apply("ln", elementary.ln, bases)) if bases else logarithm
             case n.Call("abs"):
                 return graph.maximum([numbers[0], graph.affine(numbers[0], -1)])
             case n.Call("max" | "min" as name):
@@ -280,7 +286,7 @@ class Tracer:
             row = self._exchangeable.rows[node, depth]
             draws = self._exchangeable.draws(row and self._bare(so_far, row, names))
             self.evaluator.spend(2 * len(draws))
-            return [_Item(draw, graph.passes(draw.count, 0, ">"), draw.count) for draw in draws]
+            return [_Item(draw, draw.present, draw.count) for draw in draws]
         if domain is None:
             domain = self._bare(so_far, deciding_domain(self.scope, node, depth), names)
         if isinstance(domain, RandomSet):
@@ -319,7 +325,7 @@ def _sum(items: list[_Item]) -> Quantity:
 
 
 def _extreme(name: str, items: list[_Item], default: Quantity) -> Quantity:
-    """An absent term is replaced by one that cannot exceed the result: the least of all, or else one that is present."""
+    """An absent term is replaced by one that cannot exceed the result: the least of all, or one that is present."""
     way = 1 if name == "max" else -1
     if not items:
         return default

@@ -53,6 +53,7 @@ class Draw:
     position: int
     label: int
     count: Quantity
+    present: Quantity
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ class Sites:
     def tallied(self, law: Sample, classes: Classes) -> Exchangeable:
         def row() -> list[Draw]:
             return [
-                Draw(places[0] + 1, label, count)
+                Draw(places[0] + 1, label, count, graph.passes(count, 0, ">"))
                 for places in classes.places
                 for label, count in zip(law.labels, self._counts(len(places), law), strict=True)
                 if isinstance(count, Term) or count != 0
@@ -126,7 +127,7 @@ class Sites:
 
     def _variable(self, source: Source, cell: int) -> Term:
         self.origins.append((source, cell))
-        return graph.variable(len(self.origins) - 1)
+        return graph.variable(len(self.origins) - 1, count=not isinstance(source, Listed))
 
     def _counts(self, n: int, law: Draws) -> list[Quantity]:
         """Of two cells, the second is what the first leaves."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,11 +13,17 @@ from proofcheck.arithmetic.real import Finite, Infinite, Real
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate import arrays, graph
 from proofcheck.evaluate.arrays import NARROW, WIDE, Array, Bounds, Column, Fractions
-from proofcheck.evaluate.graph import Kind, Quantity, Term, Vertex
+from proofcheck.evaluate.graph import SEVERAL, Kind, Quantity, Term, Vertex
 from proofcheck.probability.sources import Spend, Values
 
 _CALL = 8  # the cost of one exact value of a function
 _REMEMBERED = 100_000
+_IN_FLOATS: dict[tuple[str, int], Callable[..., Column]] = {
+    ("/", 2): lambda _, x: arrays.reciprocal(x),
+    ("sqrt", 1): arrays.sqrt,
+    ("exp", 1): arrays.exp,
+    ("ln", 1): arrays.ln,
+}
 
 
 class Program:
@@ -31,7 +37,7 @@ class Program:
         self.root, self.spend, self.room = root, spend, WIDE if wide else NARROW
         known = set(given)
         self.vertices = graph.ordered([root], stop=known.__contains__)
-        self.operations = sum(1 + len(vertex.operands) for vertex in self.vertices if vertex not in known)
+        self.operations = sum(_operations(vertex) for vertex in self.vertices if vertex not in known)
         whole = graph.ordered([root]) if given else self.vertices
         self.exact_cost = 1 + sum(_CALL if v.kind is Kind.APPLY else len(v.operands) for v in whole) // 2
         self._results: dict[tuple[object, ...], Finite | None] = {}
@@ -39,6 +45,10 @@ class Program:
     def cost(self, length: int) -> int:
         """Of one run on arrays of this length, less the functions and doubts that it meets."""
         return int(self.operations * (1.5 + length / 2500))
+
+    def full_cost(self, length: int) -> int:
+        """With every function computed anew at each entry."""
+        return self.cost(length) + length * _CALL * sum(map(_is_tabulated, self.vertices))
 
     def run(self, given: Mapping[Vertex, Column]) -> Column:
         columns = dict(given)
@@ -96,8 +106,12 @@ class Program:
         return column if x.shift == 0 else arrays.add([column, arrays.constant(x.shift, self.room)], self.room)
 
     def _combine(self, vertex: Vertex, columns: Mapping[Vertex, Column]) -> Column:
-        if vertex.kind is Kind.APPLY and vertex.detail[0] not in ("/", "sqrt"):
-            return self._function(vertex, [columns[x.vertex] for x in vertex.operands if isinstance(x, Term)])
+        if _is_tabulated(vertex):
+            varying = [columns[x.vertex] for x in vertex.operands if isinstance(x, Term)]
+            many = vertex.site == SEVERAL and self.room == NARROW
+            inexact = any(isinstance(x, Bounds) for x in varying)
+            if (vertex.detail[0], len(vertex.operands)) not in _IN_FLOATS or not (many or inexact):
+                return self._function(vertex, varying)
         operands = [self._column(x, columns) for x in vertex.operands]
         match vertex.kind:
             case Kind.SUM:
@@ -111,7 +125,7 @@ class Program:
             case Kind.SELECT:
                 return arrays.select(operands[0], operands[1], operands[2], self.room)
             case Kind.APPLY:
-                return arrays.reciprocal(operands[1]) if vertex.detail[0] == "/" else arrays.sqrt(operands[0])
+                return _IN_FLOATS[vertex.detail[0], len(operands)](*operands)
         return Fractions(0, 1, 0, True)
 
     def _function(self, vertex: Vertex, varying: list[Column]) -> Column:
@@ -139,6 +153,18 @@ class Program:
         table = arrays.listing([0 if x is None else x for x in results], self.room)
         table = arrays.taken(table._replace(doubt=missing if missing.any() else False), places)
         return table._replace(doubt=arrays.either(table.doubt, *(column.doubt for column in exact)))
+
+
+def _operations(vertex: Vertex) -> int:
+    """In passes over an array. Floats rounded outwards take several for each operation."""
+    if vertex.kind is Kind.APPLY:
+        return 30 if _is_tabulated(vertex) else 10
+    rounded = sum(isinstance(x, Term) and Real in (type(x.scale), type(x.shift)) for x in vertex.operands)
+    return 1 + len(vertex.operands) + 8 * rounded
+
+
+def _is_tabulated(vertex: Vertex) -> bool:
+    return vertex.kind is Kind.APPLY and vertex.detail[0] not in ("/", "sqrt")
 
 
 def _attempt(vertex: Vertex, arguments: list[Any]) -> Finite | None:

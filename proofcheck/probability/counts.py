@@ -127,12 +127,20 @@ def plans(count: Count, steps: Steps) -> list[Plan]:
     if len(pieces) == 1:
         return [Plan("one count", 1, True, lambda: steps.values[0])]
     size, longest = count.high - count.low + 1, max(pieces, key=lambda piece: len(piece[0]))
+    usual = 0 if isinstance(longest[1], Real) or len(longest[0]) == 1 else longest[1]
     irrational = sum(isinstance(value, Real) for value in steps.values)
-    terms = min(size, 16 * isqrt(size) + len(pieces))
-    found = [Plan("one count", 25 + terms // 3 + 2 * irrational, False, lambda: _in_balls(count, pieces))]
+    outside = size - next(len(span) for span, _ in pieces if count.mode in span)
+    terms = min(outside, 60 + 30 * isqrt(min(count.mode - count.low, count.high - count.mode)))
+    found = [
+        Plan("one count", 30 + terms // 2 + len(pieces) // 4 + 2 * irrational, False, lambda: _in_balls(count, pieces))
+    ]
     if count.bits is not None:
-        cost = (size - len(longest[0])) * (0.25 + count.bits / 40_000) + (count.bits / 1500) ** 1.4 + 2 * irrational
-        found.append(Plan("one count", 5 + int(cost), True, lambda: _exactly(count, pieces, longest[1])))
+        cost = (
+            sum(len(span) for span, value in pieces if value != usual) * (0.25 + count.bits / 40_000)
+            + (count.bits / 700) ** 1.4
+        )
+        cost += len(pieces) * (0.3 + count.bits / 20_000) + 2 * irrational
+        found.append(Plan("one count", 5 + int(cost), True, lambda: _exactly(count, pieces, usual)))
     return found
 
 
@@ -157,7 +165,7 @@ def _exactly(count: Count, pieces: Sequence[tuple[range, Finite]], usual: Finite
 
 def _in_balls(count: Count, pieces: Sequence[tuple[range, Finite]]) -> arb:
     """The value at the mode is taken from all, so that a far tail is summed by itself and loses no digits."""
-    mode = min(max(count.mode, count.low), count.high)
+    mode = count.mode
     central = next(value for span, value in pieces if mode in span)
     others = [(span, value) for span, value in pieces if value != central]
     if not others:

@@ -64,7 +64,7 @@ class Table:
         return _Part(draws, self.urn.n * min(max(share, 0), 1), number)
 
     def _joined(self, left: _Part, right: _Part) -> _Part:
-        self._spend(1 + len(left.draws) * len(right.draws) // 2)
+        self._spend(4 + len(left.draws) * len(right.draws))
         part, n = _Part({}, left.mean + right.mean, halves=(left, right)), self.urn.n
         for one, (low, high) in left.draws.items():
             for other, (least, most) in right.draws.items():
@@ -110,7 +110,7 @@ class Table:
             longest = max(lengths[part].values(), default=1)
             slower = 1 + (longest * (log2(longest) + log2(self.urn.scale) / 2) / 150) ** 1.15 if exact else 1
             if part.cell is not None:
-                cost += sum(3 + length * (0.3 + slower / 50 if exact else 1) for length in lengths[part].values())
+                cost += sum(3 + length * (0.3 + slower / 50 if exact else 1.5) for length in lengths[part].values())
                 continue
             left, right = (lengths[half] for half in part.halves)
             for state in needed[part]:
@@ -119,7 +119,7 @@ class Table:
                     if part is self.parts[-1]:
                         cost += 1 + short * (0.1 + slower / 50)
                     else:
-                        cost += 1 + both * slower * min(0.01 + 0.02 * short, 0.12)
+                        cost += 2 + both * slower * min(0.02 + 0.03 * short, 0.12 if exact else 0.22)
         return cost
 
     def _average(

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from proofcheck.arithmetic import order
 from proofcheck.arithmetic.real import Infinite, Real, enclosure
 from proofcheck.errors import Undecided, Undefined
-from proofcheck.evaluate import meter, methods, outcomes, plans
+from proofcheck.evaluate import meter, methods, outcomes, plans, statistics
 from proofcheck.evaluate.classes import classes
 from proofcheck.evaluate.enumeration import by_enumeration
 from proofcheck.evaluate.exact import Evaluator
@@ -97,6 +97,7 @@ def compare_methods(given, text):
     with (
         patch.multiple(methods, average=checked, FEW_OUTCOMES=0, _FEW_IRRATIONAL=0, _cost=lambda *_: float("inf")),
         patch.object(plans, "_CHEAP", -1),
+        patch.object(statistics, "_LONG", 3),
         patch.object(meter, "_FOR_LOOKING", 10**6),
         patch.object(outcomes, "_BLOCK", 7),
         patch.object(outcomes, "_SMALLEST_BLOCK", 7),
@@ -142,14 +143,17 @@ class Writer:
             f"sqrt(abs({x}))", f"floor({x}/2)", f"xlogy(abs({x}), abs({x}))", f"(1/(1 + {x}^2))", f"({x})^3",
             f"(0 if {x} == 0 else 1/{x})", f"(ln({x}) if {x} > 0 else 0)", f"ind({x} in {{0, 2}})",
             lambda: self.one(f"(1/{x})", f"sqrt({x})", f"ln({x} + 1)", f"(0/{x})", f"first(1, 1/{x})", f"xlogy(1, {x})",
-                             f"[{x}, 1/{x}][1]", f"(1/{x} - 1/{x})", f"exp(min({x}, 3))"),
+                             f"[{x}, 1/{x}][1]", f"(1/{x} - 1/{x})", f"exp(min({x}, 3))",
+                             f"log2(1 + sqrt(abs({x})))", f"log({x}, 3)", f"exp(-sqrt(2)*{x}^2)",
+                             f"kl(1/(1 + {x}^2), 1/2)"),
         )  # fmt: skip
 
     def reduction(self, entry, clause):
         """A number, from terms that `entry` writes."""
         term, test = self.function(entry(), self.one(1, 1, 2)), f"{entry()} {self.relation()} {self.constant()}"
         return self.one(
-            f"sum({term} {clause})", f"sum({term} {clause})", f"sum({term} {clause} if {test})", f"max({term} {clause})",
+            f"sum({term} {clause})", f"sum({term} {clause})", f"sum({term} {clause} if {test})",
+            f"max({term} {clause})",
             f"count({test} {clause})", f"min({term} {clause})", f"max(({term} {clause} if {test}), default=0)",
             f"min({term} {clause} if {test})", f"prod(1 + ind({test}) {clause})", f"sum({entry()} {clause})",
         )  # fmt: skip
@@ -212,7 +216,8 @@ class Writer:
         entries = self.one(
             ("z[i]", "loss(i)", "(a[i]*z[i])"), ("s[i]", "(a[i]*s[i])"), ("b[i]", "(b[i] - dot(b)/m)", "dot(a)"),
             ("(s[i]*F[z[i]])", "z[i]", "E(abs(sum(s[j]*z[j] for j in 1..m)), s)"), ("t[1, i]", "t[2, i]"),
-            ("(t[1, i]*t[2, i])", "t[1, i]"), ("(i*b[i])", "b[i]", "b[1]"), ("count(z[i] == z[j] for j in 1..m if j != i)",),
+            ("(t[1, i]*t[2, i])", "t[1, i]"), ("(i*b[i])", "b[i]", "b[1]"),
+            ("count(z[i] == z[j] for j in 1..m if j != i)",),
             ("size({z[j] for j in 1..m})", "z[i]"), ("max(sum(t[l, j] for j in 1..m) for l in 1..2)",),
         )  # fmt: skip
 

@@ -79,13 +79,20 @@ def test_a_scheduler_that_is_not_there_is_bad_input(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # held, but not listening
-        with pytest.raises(InputError, match="cannot reach"), cluster.on_cluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}", 1):
+        with (
+            pytest.raises(InputError, match="cannot reach"),
+            cluster.on_cluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}", 1),
+        ):
             pass
 
 
 def test_a_scheduler_with_no_workers_is_bad_input(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 2)
-    with _scheduler() as empty, pytest.raises(InputError, match="no workers"), cluster.on_cluster(empty.scheduler_address, 1):
+    with (
+        _scheduler() as empty,
+        pytest.raises(InputError, match="no workers"),
+        cluster.on_cluster(empty.scheduler_address, 1),
+    ):
         pass
 
 
