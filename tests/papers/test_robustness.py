@@ -7,9 +7,13 @@ from flint import fmpq
 
 from proofcheck.arithmetic.digits import decimal
 from proofcheck.arithmetic.order import as_rational
+from proofcheck.audit.judge import Job, judge
 from proofcheck.audit.registry import bundled
+from proofcheck.audit.runner import Options, check
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import read_point, unmet_line
+from proofcheck.kernel.results import Verdict
+from proofcheck.language.nodes import Name
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 from proofcheck.language.terms import links
@@ -108,20 +112,19 @@ def test_the_gamma_link_of_eq34_first_fails_between_3_3_and_3_4():
 
 
 def test_the_quantities_of_a_learning_problem_follow_their_definitions():
-    at = At("theorem6", "K=3; N=4; cell=[1, 1, 2, 2]; q=[1/8, 3/8, 1/4, 1/4]; n=3; delta=1/2; X=[1, 2, 0, 0]")
-    loss = "[0, 1/2, 1, 1/2]"
+    at = At("theorem6", "q=[1/8, 3/8, 1/2]; f=[0, 1/2, 1]; n=15; delta=1/2; X=[5, 10, 0]")
     expected = {
-        f"risk({loss})": "9/16",
-        f"train({loss})": "1/3",
-        f"epsilon({loss})": "1/2",
-        f"alpha({loss})[1]": "3/8",
-        f"alpha({loss})[3]": "0",
-        f"alpha_unseen({loss})": "3/4",
-        f"alpha_max({loss})": "3/4",
-        f"loss_max({loss})": "1",
-        f"zeta_hat({loss})": "3/4",
-        f"n_hat({loss}, 0)": "0",
-        f"n_hat({loss}, 1/2)": "3",
+        "risk(f)": "11/16",
+        "train(f)": "1/3",
+        "epsilon(f)": "1/2",
+        "alpha(f)[1]": "3/8",
+        "alpha_unseen(f)": "1",
+        "alpha_unseen(F[3])": "0",
+        "alpha_max(F[3])": "3/8",
+        "loss_max(F[3])": "1/2",
+        "zeta_hat(f)": "1",
+        "n_hat(f, 1)": "15",
+        "n_hat(f, 3)": "0",
         "t": "1",
     }
     assert {text: str(as_rational(at(text))) for text in expected} == expected
@@ -130,7 +133,7 @@ def test_the_quantities_of_a_learning_problem_follow_their_definitions():
 @pytest.mark.parametrize("name", LEARNING)
 def test_a_learning_theorem_has_a_bad_event(name):
     """If the heavy cell is never drawn, a hypothesis that is bad only there breaks the bound."""
-    at = At(name, "K=2; N=3; cell=[1, 1, 2]; q=[0, 1/50, 49/50]; n=16; delta=99/100")
+    at = At(name, "q=[0, 1/50, 49/50]; f=[1/2, 1/3, 1]; n=16; delta=99/100")
     assert fmpq(1, 100) < as_rational(at.side(0)) <= 1 - fmpq(1, 50) ** 16
 
 
@@ -139,3 +142,35 @@ def test_the_bound_of_a_learning_theorem_reads_only_its_arguments(name):
     scope = bundled().entry(f"robustness.{name}").problem.scope
     for definition in map(scope.definition, ("deviation", "bound")):
         assert not scope.variables(definition.body, frozenset(definition.parameters))
+
+
+def test_the_repair_of_proposition_3_holds_at_its_counterexample():
+    printed, repaired = (bundled().entry(f"robustness.{name}") for name in ("prop3", "prop3_repaired"))
+    point = read_point(printed.problem, printed.points[0])
+    before, after = Evaluator(printed.problem.scope, point), Evaluator(repaired.problem.scope, point)
+    assert agrees(before.value(Name("bound")), "90985.47")
+    assert before.value(printed.problem.statement) is False
+    assert after.value(repaired.problem.statement) is True
+
+
+def test_no_other_claim_is_handed_its_witness():
+    entries = [bundled().entry(name) for name in bundled().ids if name.startswith("robustness.")]
+    assert [entry.id for entry in entries if entry.points] == ["robustness.prop3", "robustness.eq35"]
+
+
+def test_the_search_refutes_lemma4_on_a_small_sample():
+    judgement = judge(Job(bundled().entry("robustness.lemma4").problem))
+    assert judgement.verdict is Verdict.REFUTED
+    assert int(judgement.witness.at["m"]) <= 4
+
+
+def test_eq34_cites_eq33_outside_its_range():
+    [needs] = bundled().entry("robustness.eq34").needs
+    assert needs.id == "robustness.eq34.needs.eq33"
+    assert check([needs], Options())[needs].judgement.verdict is Verdict.REFUTED
+
+
+def test_theorem1_stands_on_points_where_it_could_fail():
+    judgement = judge(Job(bundled().entry("robustness.theorem1").problem))
+    assert judgement.verdict is Verdict.UNREFUTED
+    assert judgement.coverage.could_fail >= 10
