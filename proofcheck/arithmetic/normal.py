@@ -18,7 +18,8 @@ from proofcheck import limits
 from proofcheck.arithmetic.real import EXP, LN, POWER, Finite, Real, ball_sign, parts, tightening, total
 from proofcheck.errors import Undecided, Unsettled
 
-_WORK = 300_000
+_WORK = 150_000
+_BITS_PER_STEP = 200
 _SIGN_BITS = 1024
 
 Monomial: TypeAlias = "frozenset[tuple[_Atom, Fraction]]"
@@ -55,6 +56,7 @@ class _Normalizer:
         for node in parts(x, skip=self.forms.__contains__):
             self._spend(len(node.arguments) + 1)
             self.forms[node] = self._combine(node) if node.operation.determined else self._opaque(node, node)
+            self._spend(sum(c.height_bits() for c in self.forms[node].values()) // _BITS_PER_STEP)
         return self.forms[x]
 
     def cleared(self, form: Form) -> Form:
@@ -125,6 +127,7 @@ class _Normalizer:
             if atom.integer is not None:
                 if abs(whole) * atom.integer.bit_length() > limits.RATIONAL_BITS:
                     raise Unsettled("a power is too large to write out")
+                self._spend((abs(whole) * atom.integer.bit_length() + coefficient.height_bits()) // _BITS_PER_STEP)
                 coefficient, r = coefficient * fmpq(atom.integer) ** whole, r - whole
             elif atom.terms is not None and whole > 0:
                 self._spend(whole)
@@ -306,7 +309,7 @@ def as_constant(form: Form) -> fmpq | None:
 
 def _normal(x: Real, *, clear: bool) -> tuple[_Normalizer, Form] | None:
     basis: list[int] = []
-    work = 0
+    work = 0 if clear else _WORK * 3 // 4  # a fraction is only nice to have, where a sign is needed
     while True:
         normalizer = _Normalizer(basis, work)
         try:

@@ -6,7 +6,6 @@ from math import comb
 
 from flint import arb, fmpq, fmpz
 
-from proofcheck import limits
 from proofcheck.arithmetic import order
 from proofcheck.arithmetic.elementary import HALF, analytic, by_oddness, divide, exp, finite, power, sqrt
 from proofcheck.arithmetic.order import as_integer, as_rational, compare, sign
@@ -14,6 +13,7 @@ from proofcheck.arithmetic.real import PI, Finite, Infinite, Number, Operation, 
 from proofcheck.errors import Undefined
 
 _RECURRENCE_STEPS = 200
+_EXACT_BITS = 1 << 20  # a longer factorial or binomial coefficient is held as a ball
 
 
 def gamma(x: Number) -> Number:
@@ -22,7 +22,7 @@ def gamma(x: Number) -> Number:
     if whole is not None:
         if whole <= 0:
             raise Undefined("a pole of gamma, or the factorial of a negative integer")
-        if whole * whole.bit_length() <= limits.RATIONAL_BITS:
+        if whole * whole.bit_length() <= _EXACT_BITS:
             return int(fmpz.fac_ui(fmpz(whole - 1)))
     return Real(_GAMMA, x)
 
@@ -52,7 +52,7 @@ def binomial(n: Number, k: Number) -> Number:
         return 0
     if top is not None and chosen is not None:
         fewer = min(chosen, top - chosen)
-        if min(top, fewer * top.bit_length()) <= limits.RATIONAL_BITS:
+        if min(top, fewer * top.bit_length()) <= _EXACT_BITS:
             return int(fmpz.bin_uiui(top, fewer)) if top.bit_length() < 63 else comb(top, fewer)
     if sign(k) < 0 or compare(k, n) > 0:
         raise Undefined("binomial(n, k) for a k outside [0, n] that is not an integer")

@@ -57,9 +57,9 @@ def parse_tree(source: Source, start: str) -> ParseTree:
     level = [tree]
     for _ in range(limits.NESTING):
         level = [child for part in level for child in part.children if isinstance(child, Tree)]
-    if level:
-        raise _too_deep(source, 0)
-    return tree
+        if not level:
+            return tree
+    raise _too_deep(source, 0)
 
 
 def _too_deep(source: Source, at: int) -> InputError:

@@ -124,12 +124,10 @@ class Campaign:
                 best = shape.best.get(relative, -np.inf)
                 record, stale = max(record, best), 0 if best > record + 1e-3 * min(abs(best), 1) else stale + 1
                 hopeless = not shape.lively and (generation.met > 0).any() and age >= 2 and self._tally.could_fail
-                over = (
-                    (spent > work and (age >= 2 or spent > 3 * work))
-                    or stale >= _PATIENCE
-                    or hopeless
-                    or not self.space.free
-                )
+                # Until some point could fail, a cheap shape that is getting nearer to one is worth staying with.
+                patient = not self._tally.could_fail and not stale and (shape.width or 0) < _CHEAP
+                allowed = work * (4 if patient else 3 if age < 2 else 1)
+                over = spent > allowed or stale >= _PATIENCE or hopeless or not self.space.free
                 if over or not trusted or self.findings.get(wanted) is not before:
                     break
         except (Unscreenable, Undecided):

@@ -230,7 +230,9 @@ class Screen:
         free = {name: slot for name, slot in outer.items() if n.Name(name) not in node.over}
         slots, log_mass = self.draws(node, outer, self._axis(node, free, len(node.over)))
         own = [slots[variable.name] for variable in node.over]
-        body = self.code(node.body, slots)
+        # A moment generating function is summed in logarithms, as its terms can overflow where their masses underflow.
+        tilted = node.operator == "E" and isinstance(node.body, n.Call) and node.body.function == "exp"
+        body = self.code(node.body.fields[1][0] if tilted else node.body, slots)
         masses = self.derived(
             lambda logs: (np.exp(logs), None if logs.min() > IMPOSSIBLE else logs < IMPOSSIBLE), [log_mass], 30
         )
@@ -239,8 +241,9 @@ class Screen:
             mass, impossible = masses()
             self._fit(body.reads | {*own})
             values = body() if node.operator == "E" else operations.indicator(body())
-            terms = mass * (values if impossible is None else np.where(impossible, 0, values))
-            self.meter.charge(terms.size, 5)
+            values = values if impossible is None else np.where(impossible, 0, values)
+            terms = np.exp(log_mass() + values) if tilted else mass * values
+            self.meter.charge(terms.size, 10 if tilted else 5)
             return np.sum(terms, axis=tuple(-1 - slot.axis for slot in own), keepdims=True)
 
         return Code(average, (body.reads | log_mass.reads) - {*own}, self.meter, 3)

@@ -97,12 +97,14 @@ class Shapes:
         barren = self._turn > _OPENING and not any(shape.lively for shape in self.known.values())
         if self._turn <= _OPENING or self._turn % 5 == 0:
             return self._next_small(), self._promising()
-        if self._turn % 5 in (1, 3) or (barren and self._turn % 5 == 2):
+        if self._turn % 5 in (1, 3) or (barren and self._turn % 5 == 2 and self._rung <= 1):
             if (rung := next(self._ladder, None)) is None:
                 self._ladder = self._climb()
                 rung = next(self._ladder, (None, None))
             return rung
         parent = self._promising()
+        if parent and self.random.random() < (0.5 if barren else 0.15):
+            return parent, None
         return (self._near(parent) if parent else self._anywhere()), parent
 
     def _by_total(self) -> Iterator[Offsets]:
@@ -114,9 +116,9 @@ class Shapes:
         candidates = map(self.at, itertools.islice(self._small, 30))
         return next((shape for shape in candidates if shape and not shape.visits), None) or self._promising()
 
-    def _promising(self) -> Shape | None:
+    def _promising(self, *, surely: bool = False) -> Shape | None:
         lively = [shape for shape in self.known.values() if shape.lively and shape.width]
-        if not lively and self.random.random() < 0.6:
+        if not lively and (surely or self.random.random() < 0.6):
             lively = [shape for shape in self.known.values() if shape.best and shape.width]
         relative = bool(self.random.integers(2))
         lively.sort(key=lambda shape: -shape.best.get(relative, shape.record))
@@ -143,7 +145,7 @@ class Shapes:
         others = [[k] for k in self._growing if k not in draws] + [self._growing] * (len(self._growing) > 1)
         choices = [grown for other in others or [[]] for grown in (draws, other) if grown]
         grown, self._rung = choices[self._rung % len(choices)], self._rung + 1
-        shape = self._promising() if self._rung > 1 else None
+        shape = self._promising(surely=True) if self._rung > 1 else None
         if shape is None:
             least = self.at((0,) * len(space.sizes))
             offsets = [

@@ -9,6 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from flint import fmpq
+
+from proofcheck.arithmetic.real import Rational
 from proofcheck.errors import Undecided
 from proofcheck.language import nodes as n
 from proofcheck.language.kinds import NUMBER
@@ -49,7 +52,7 @@ class Space:
         used = [problem.statement, *problem.hypotheses]
         self.relevant = self._with_ranges(set().union(*map(self.scope.variables, used)))
         written = [*used, *(line.body for line in self.scope.definitions_used(*used))]
-        self.literals = sorted({part.value for node in written for part in walk(node) if isinstance(part, n.Numeral)})
+        self.literals = sorted({x for node in written for part in walk(node) if (x := _literal(part)) is not None})
 
     def written(self, node: Node) -> Node:
         try:
@@ -138,6 +141,13 @@ class Space:
                         solved.add(name)
                         yield Equation(n.Binary("-", *link.sides), name)
                         break
+
+
+def _literal(node: Node) -> Rational | None:
+    match node:
+        case n.Binary("/", n.Numeral(value=top), n.Numeral(value=bottom)) if bottom != 0:
+            return fmpq(top) / bottom
+    return node.value if isinstance(node, n.Numeral) else None
 
 
 def _is_real(domain: Node) -> bool:
