@@ -159,6 +159,13 @@ class Algebra(ABC):
         return result
 
     def ln(self, p: Term) -> Term:
+        """One like ln(2*K/delta) stays whole, or each term that it multiplies would become three."""
+        split = self.logarithms(p)
+        plain = len(p.pairs) == 1 and p.free and all(atom.head == "var" for atom, _ in p.args[0].pairs)
+        return lone(Term("ln", p)) if plain and len(split.pairs) > 1 else split
+
+    def logarithms(self, p: Term) -> Term:
+        """The logarithm as the sum of those of the factors."""
         if p is ZERO or not only(self.sign(p), NONZERO):
             return lone(Term("ln", p))
         coefficient, parts = self.factors(p)
@@ -172,7 +179,7 @@ class Algebra(ABC):
         if (r := constant(exponent)) is not None:
             return self.product([(base, r)])
         if only(self.sign(base), POSITIVE):
-            return self.exp(self.times(exponent, self.ln(base)))
+            return self.exp(self.times(exponent, self.logarithms(base)))
         return ZERO if base is ZERO and only(self.sign(exponent), NONZERO) else lone(Term("pow", base, exponent))
 
     def _size(self, atom: Term) -> Term:

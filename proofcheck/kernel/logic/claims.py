@@ -43,9 +43,10 @@ def task(problem: Problem, meter: Meter) -> Task:
         names = Names(names.declared)  # so that this translator sees every definition that the line uses
         match line:
             case Parameter(name, domain):
-                members, need = translator.apart(domain, names)
-                names = names.declaring(name, expect(Set, members).read(partial(entry, unknown)))
-                met = expect(Set, members).contains(names.declared[name])
+                value, need = translator.apart(domain, names)
+                members = expect(Set, value)
+                names = names.declaring(name, members.read(partial(entry, unknown)))
+                met = both(members.contains(names.declared[name]), members.implied(names.declared[name]))
             case Random(name):
                 law, need = translator.defined(partial(translator.law, name, names))
                 names, laws[name] = names.declaring(name, drawn(law, unknown)), (law, unknown)

@@ -14,6 +14,7 @@ from proofcheck.kernel.logic.algebra import Algebra, Meter, lead
 from proofcheck.kernel.logic.laws import outcome, well_formed
 from proofcheck.kernel.logic.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, UNKNOWN, only
 from proofcheck.kernel.logic.terms import (
+    BINDERS,
     CONDITIONS,
     FALSE,
     ONE,
@@ -48,7 +49,7 @@ def _remembered(method: Callable[[Context, Term], _T]) -> Callable[[Context, Ter
         while self.outside and self.index not in t.free:
             self = self.outside
         if (method, t) not in self.memory:
-            self.meter.spend(1)
+            self.meter.spend(1 + (t.size / 15 if t.head in BINDERS else len(t.args) / 6))
             self.memory[method, t] = method(self, t)
         return self.memory[method, t]  # type: ignore[no-any-return]
 
@@ -77,12 +78,13 @@ class Context(Algebra):
 
     def assuming(self, condition: Term) -> Context:
         if ("assuming", condition) not in self.memory:
-            self.memory["assuming", condition] = wider = self._copy(self.size)
+            wider = self._copy(self.size)
             for part in [self.afresh(part) for part in conjuncts(condition)]:
                 wider._learn(part)
             for part in (*conjuncts(condition), condition):
                 wider.absurd |= negation(part) in wider.facts
                 wider.facts[part] = None
+            self.memory["assuming", condition] = wider
         return self.memory["assuming", condition]  # type: ignore[no-any-return]
 
     def inside(self, domain: Term) -> Context:
@@ -96,6 +98,7 @@ class Context(Algebra):
                 inner._learn(inner.truth(outcome(domain, inner.index)))
             # Conditions with binders of their own stay as they are, as their normal forms would lead back here.
             general = [fact for fact in self.facts if fact.head == "all" and fact.args[0] is domain]
+            self.meter.spend(sum(fact.size for fact in general) / 30)
             for part in (part for fact in general for part in conjuncts(fact.at(inner.index))):
                 if part.height:
                     inner.facts[part] = None
@@ -162,6 +165,7 @@ class Context(Algebra):
                 found = signs.of_size(self.sign(p))
             case "ln", (p,) if self.sign(p) in (NEGATIVE, POSITIVE):
                 found = self.sign(combination([(self.absolute(p), 1), (ONE, -1)]))
+                found &= self.sign(split) if len((split := self.logarithms(p)).pairs) > 1 else UNKNOWN
             case "floor", (p,):
                 found = self.sign(p) | (NIL if self.sign(p) & POSITIVE else 0)
             case "greater", (p, q):
@@ -265,9 +269,10 @@ class Context(Algebra):
             self.meter.axioms.add("linearity")
             return combination([(self._summed(domain, m), c) for m, c in body.pairs])
         if t.head == "max":
-            return lone(bind("max", domain, index, body, inner.truth(t.at(index, 3))))
+            chosen = inner.truth(t.at(index, 3))
+            return ZERO if chosen is FALSE else lone(bind("max", domain, index, body, chosen))
         if only(inner.sign(body), POSITIVE):
-            return self.exp(self.number(bind("sum", domain, index, inner.ln(body))))
+            return self.exp(self.number(bind("sum", domain, index, inner.logarithms(body))))
         if index not in body.free:
             return self.power(body, self._summed(domain, UNIT))
         return lone(bind("prod", domain, index, body))
@@ -316,6 +321,7 @@ class Context(Algebra):
             case "possible", (x, law) if x.head == "var":
                 return Term("possible", x, self.domain(law))
             case "all", (domain, _, _):
+                self.meter.spend(t.size / 15)
                 inner = self.inside(domain := self.domain(domain))
                 body = inner.truth(t.at(inner.index))
                 plain = body is TRUE or (inner.index not in body.free and self._inhabited(domain))

@@ -31,13 +31,17 @@ _VARIABLES = frozenset({"var", "bound", "hole"})
 
 
 class Term:
-    """`free` holds its variables. `height` is at least the number of every variable that it binds."""
+    """`free` holds its variables. `height` is at least the number of every variable that it binds.
+
+    `size` counts its parts, for the sake of the work done on it.
+    """
 
     _made: ClassVar[WeakValueDictionary[tuple[object, ...], Term]] = WeakValueDictionary()
     head: str
     args: tuple[Any, ...]
     free: frozenset[Term]
     height: int
+    size: int
     key: bytes
 
     def __new__(cls, head: str, *args: Any) -> Term:
@@ -48,6 +52,7 @@ class Term:
             self.head, self.args = head, args
             self.key = _digest([x.key if type(x) is Term else x for x in name])
             self.height = max([x.height for x in parts], default=0)
+            self.size = min(1 + sum([x.size for x in parts]), _LARGE)
             self.free = frozenset({self}) if head in _VARIABLES else frozenset().union(*[x.free for x in parts])
             if head in BINDERS:
                 self.height = max(self.height, int(args[1].args[0]), 1)
@@ -91,6 +96,7 @@ class Term:
 Operand: TypeAlias = Term | fmpq | int
 _1 = fmpq(1)
 _ONE_KEY = (1, 1)
+_LARGE = 10**6
 _holes = count()
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from proofcheck.kernel.logic import laws
 from proofcheck.kernel.logic.terms import (
     ANY,
     CONDITIONS,
+    TRUE,
     Term,
     at_least,
     both,
@@ -38,11 +40,15 @@ class Vector:
 
 @dataclass(frozen=True)
 class Set:
-    """`domain` is a range that holds the members, or ANY. Each member is `read` from some array."""
+    """`domain` is a range that holds the members, or ANY. Each member is `read` from some array.
+
+    `implied` follows from membership, and need not be shown.
+    """
 
     contains: Callable[[Value], Term]
     domain: Term = ANY
     read: Callable[[Reader], Value] = lambda array: array()
+    implied: Callable[[Value], Term] = lambda _: TRUE
 
 
 Value: TypeAlias = Term | Vector | Set
@@ -83,7 +89,7 @@ def whole_numbers(domain: Term) -> Set:
     return Set(lambda x: within(expect(Term, x), domain), domain)
 
 
-def vectors(base: Set, length: Term, condition: Callable[[Vector], Term] = lambda _: both()) -> Set:
+def vectors(base: Set, length: Term, condition: Callable[[Vector], Term] = lambda _: TRUE) -> Set:
     """The vectors of one length, with entries in `base`, that meet a condition."""
 
     def contains(value: Value) -> Term:
@@ -97,7 +103,12 @@ def vectors(base: Set, length: Term, condition: Callable[[Vector], Term] = lambd
 def splits(total: Term | int, length: Term, entries: Set) -> Set:
     """The vectors of shares of a total."""
     cells = integers(1, length)
-    return vectors(entries, length, lambda x: laws.shares(cells, lambda i: expect(Term, x.at(i)), total))
+
+    def share(x: Value, i: Term) -> Term:
+        return expect(Term, expect(Vector, x).at(i))
+
+    found = vectors(entries, length, lambda x: laws.shares(cells, partial(share, x), total))
+    return replace(found, implied=lambda x: over("all", cells, lambda i: at_least(total, share(x, i))))
 
 
 def subsets(base: Set) -> Set:

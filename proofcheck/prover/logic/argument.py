@@ -10,13 +10,16 @@ from proofcheck.kernel.logic.claims import Task, cited, task
 from proofcheck.kernel.logic.context import Context
 from proofcheck.kernel.logic.laws import outcome
 from proofcheck.kernel.logic.rules import Derivation, derive, establish
-from proofcheck.kernel.logic.terms import Term, negation
+from proofcheck.kernel.logic.terms import TRUE, Term, both, negation
 from proofcheck.kernel.results import Fact, Rejected
 from proofcheck.language.problem import Problem
 from proofcheck.prover.logic.branch import Branch
+from proofcheck.prover.logic.inequalities import subterms
 from proofcheck.prover.logic.solver import Reach, Solver
 
-_WORK = 150_000
+_WORK = 60_000
+_UNAIDED_WORK = 15_000
+_SHORT = 1000
 _REAL_CALLS = 4
 
 
@@ -28,6 +31,9 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
         for position, fact in enumerate(facts):
             with suppress(Rejected):
                 usable[position] = cited(fact, problem, setting, meter)
+        if not usable and any(t.head == "law" for t in _domains(setting.goals[1])):
+            # With nothing to go on, only a short statement about a probability has a prospect.
+            meter.left = min(meter.left, _UNAIDED_WORK * effort) if setting.goals[1].size < _SHORT else 0
         if (derivation := _found(setting, list(usable.values()), meter, effort)) is None:
             return None
     except (Rejected, Undecided, RecursionError):
@@ -40,6 +46,10 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
             derivation = _replayed(setting, others, derivation, Meter(_WORK * effort))
             del usable[position]
     return derivation, tuple(facts[position] for position in usable)
+
+
+def _domains(goal: Term) -> list[Term]:
+    return [t.args[0] for t in subterms([goal], binders=True) if t.head == "sum"]
 
 
 def _opening(setting: Task, facts: list[Term], meter: Meter) -> Branch:
@@ -71,6 +81,8 @@ def _replayed(setting: Task, facts: list[Term], derivation: Derivation, meter: M
 
 def _mended(context: Context, derivation: Derivation) -> Derivation:
     match derivation:
+        case ("evident", condition) if condition.head == "and" and not context.absurd:
+            return ("evident", both(*(part for part in condition.args if context.truth(part) is TRUE)))
         case ("then", first, second):
             try:
                 found = derive(context, first := _mended(context, first))

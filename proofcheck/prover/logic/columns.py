@@ -43,8 +43,10 @@ def signed(context: Context, m: Term) -> Inequality | None:
     return Inequality(p, ("evident", (above if strict else at_least)(p)), strict)
 
 
-def _is_telling(n: Term, m: Term) -> bool:
+def _is_telling(n: Term, m: Term, flagged: Term) -> bool:
     """Whether it is more than chance that the monomial n of a fact divides m. A bare parameter divides too much."""
+    if flagged is not n and (n is UNIT or all(atom.head == "var" for atom, _ in n.pairs)):
+        return set(n.args[::2]) <= set(m.args[::2])
     held = set(m.args[::2])
     shared = [atom for atom, _ in n.pairs if atom in held]
     if any(atom.head != "var" for atom, _ in n.pairs):
@@ -55,15 +57,19 @@ def _is_telling(n: Term, m: Term) -> bool:
 class Site:
     """The outermost context, or the inside of the sums over one domain, with the inequalities known there."""
 
-    def __init__(self, context: Context, facts: Sequence[Term], outer: Site | None = None, domain: Term = ONE) -> None:
+    def __init__(
+        self, context: Context, facts: Sequence[Term], outer: Site | None = None, domain: Term = ONE, *, thorough: bool
+    ) -> None:
         self.context, self.conditions, self.outer, self.domain = context, list(facts), outer, domain
         self.depth: int = outer.depth + 1 if outer else 0
+        self.thorough = thorough  # whether sums are opened, and tangents drawn
         self.seen: dict[Term, None] = {}  # the monomials met here
+        self.studied: dict[Term, None] = {}  # those of them that no tangent has brought in
         self._inner: dict[Term, Site] = {}
-        self._facts: dict[Term, Inequality] = {}
+        self._facts: dict[tuple[Term, bool], Inequality] = {}
         self._holding: dict[Term, list[tuple[Inequality, Term, fmpq]]] = {}  # by an atom of the monomial
-        self._tried: set[tuple[Term, Term, Term]] = set()
-        self._studied: set[object] = set()
+        self._tried: set[tuple[Term, bool, Term, Term]] = set()
+        self._asked: set[object] = set()
         self._sums: dict[Term, Term] = {}
 
     def own(self, t: Term) -> bool:
@@ -80,14 +86,14 @@ class Site:
 
     def is_new(self, topic: str, *terms: Term) -> bool:
         """True the first time that it is asked of some terms, if one of them belongs here."""
-        new = (topic, *terms) not in self._studied and any(map(self.own, terms))
-        self._studied.add((topic, *terms))
+        new = (topic, *terms) not in self._asked and any(map(self.own, terms))
+        self._asked.add((topic, *terms))
         return new
 
     def learn(self, facts: Iterable[Inequality]) -> None:
         for fact in facts:
-            if fact.polynomial not in self._facts and self.own(fact.polynomial):
-                self._facts[fact.polynomial] = fact
+            if (fact.polynomial, fact.tight) not in self._facts and self.own(fact.polynomial):
+                self._facts[fact.polynomial, fact.tight] = fact
                 for m, c in fact.polynomial.pairs:
                     entry = (fact, m, c)
                     for atom in [atom for atom, _ in m.pairs if self.own(atom)] or [UNIT] * (
@@ -98,7 +104,7 @@ class Site:
     def inside(self, domain: Term) -> Site:
         if domain not in self._inner:
             inner = self.context.inside(domain)
-            self._inner[domain] = site = Site(inner, (), self, domain)
+            self._inner[domain] = site = Site(inner, (), self, domain, thorough=True)
             added = [fact for fact in inner.facts if fact not in self.context.facts and inner.index in fact.free]
             site.conditions += added
             site.learn(found for fact in added for found in consequences(inner, fact))
@@ -116,20 +122,23 @@ class Site:
         for way in (1, -1) if fact.tight else (1,):
             each = ("add", term(way), fact.derivation) if fact.tight else fact.derivation
             strict = fact.strict and self.domain.head == "law"
-            yield from self.outer.lifted(Inequality(scaled(total, way), ("sum", self.domain, each), strict))
+            yield from self.outer.lifted(
+                Inequality(scaled(total, way), ("sum", self.domain, each), strict, False, fact.tangent)
+            )
 
-    def meet(self, m: Term) -> None:
-        """Take note of a monomial, and of what is known of its atoms."""
-        if m not in self.seen:
+    def meet(self, m: Term, study: bool) -> None:
+        """Take note of a monomial and, if so asked, of what is known of its atoms."""
+        if m not in (self.studied if study else self.seen):
             self.seen[m] = None
-            for part in (*(atom for atom, _ in m.pairs), m):
-                if self.is_new("about", part):
+            self.studied |= {m: None} if study else {}
+            for part in (*(atom for atom, _ in m.pairs), m) if study else ():
+                if self.thorough and self.is_new("about", part):
                     self.learn(theory.about(self, part))
             for site, opened in self._opened(m):
-                site.meet(opened)
+                site.meet(opened, study)
 
     def _opened(self, m: Term) -> Iterator[tuple[Site, Term]]:
-        for atom, r in m.pairs if self.depth < _NESTING else ():
+        for atom, r in m.pairs if self.thorough and self.depth < _NESTING else ():
             if atom.head == "sum" and r >= 1 and self.own(atom):
                 site = self.inside(atom.args[0])
                 body = site.context.number(atom.at(site.context.index) * quotient(m, Term("*", atom, fmpq(1))))
@@ -153,13 +162,19 @@ class Site:
             if set(own_flags.args[::2]) <= set(flags.args[::2]) and self._divides(divisor, plain):
                 factor = quotient(plain, divisor)
                 helpful = ((c > 0) == only(self.context.sign(factor), NONNEGATIVE)) != up
-                if helpful or fact.tight or flags is not UNIT:
-                    yield from self._multiples(fact, factor, flags, eager and _is_telling(n, m))
+                curved = fact.tangent and any(atom.head in ("exp", "ln") for atom, _ in factor.pairs)
+                if (helpful or fact.tight or flags is not UNIT) and not curved:
+                    yield from self._multiples(
+                        fact,
+                        factor,
+                        flags,
+                        (eager and _is_telling(divisor, plain, n)) or (n is m and m is not UNIT and not fact.tangent),
+                    )
         for site, opened in self._opened(m):
             yield from site.cancelling(opened, up, eager)
 
     def _met(self, p: Term) -> bool:
-        return all(m in self.seen or not self.own(m) for m, _ in p.pairs)
+        return all(m is UNIT or m in self.seen or not self.own(m) for m, _ in p.pairs)
 
     def _divides(self, divisor: Term, m: Term) -> bool:
         """Whether the quotient has no new denominator that may be 0."""
@@ -170,7 +185,7 @@ class Site:
     def _multiples(self, fact: Inequality, factor: Term, flags: Term, eager: bool) -> Iterator[Inequality]:
         """The fact times a monomial, on each of the regions that some indicators mark out."""
         context = self.context
-        if (fact.polynomial, factor, flags) in self._tried:
+        if (fact.polynomial, fact.tight, factor, flags) in self._tried:
             return
         multiplier = context.number(factor)
         if not fact.tight and not only(context.sign(multiplier), NONNEGATIVE):
@@ -181,9 +196,9 @@ class Site:
         if not eager and not all(self._met(context.times(flagged, single(m))) for m, _ in fact.polynomial.pairs):
             return
         polynomial = context.times(multiplier, fact.polynomial)
-        self._tried.add((fact.polynomial, factor, flags))
+        self._tried.add((fact.polynomial, fact.tight, factor, flags))
         strict = fact.strict and only(context.sign(multiplier), POSITIVE)
-        halves = [Inequality(polynomial, ("add", multiplier, fact.derivation), strict)]
+        halves = [Inequality(polynomial, ("add", multiplier, fact.derivation), strict, False, fact.tangent)]
         if fact.tight:
             halves.append(Inequality(scaled(polynomial, -1), ("add", scaled(multiplier, -1), fact.derivation)))
         sides = [(by_cases(context, flag, flag + 0), by_cases(context, flag, -flag + 1)) for flag in flags.args[::2]]
@@ -199,27 +214,38 @@ class Combiner:
 
     def __init__(self, context: Context, focus: Sequence[Term], facts: Sequence[Term]) -> None:
         self.context = context
-        self.site = Site(context, facts)
+        self.site = Site(context, facts, thorough=False)
         self.columns: dict[Term, Inequality] = {}
         self.amounts: dict[tuple[Term, bool], fmpq] = {}
+        self._solved_at = 0
         self.start = [found for fact in focus for found in consequences(context, fact)]
-        self.site.learn(self.start)
-        self.site.learn(found for fact in facts for found in consequences(context, fact))
-        self._fresh: list[tuple[Term, bool]] = []
-        self._add((half for fact in self.start for half in theory.halves(context, fact)), None)
+        self._known = [found for fact in facts for found in consequences(context, fact)]
+        self._begin()
 
     def _add(self, found: Iterable[Inequality], cancelled: tuple[Term, bool] | None) -> None:
         for column in list(found):
             if column.polynomial not in self.columns or column.strict:
                 self.columns[column.polynomial] = column
-                self.context.meter.spend(len(column.polynomial.pairs))
-                coefficient = dict(column.polynomial.pairs).get(cancelled[0]) if cancelled else None
-                scale = abs(self.amounts[cancelled] / coefficient) if cancelled and coefficient else fmpq(1)
-                for m, c in column.polynomial.pairs:
-                    if (m, c > 0) not in self.amounts and (not cancelled or m is not cancelled[0]):
-                        self.amounts[m, c > 0] = c * scale
-                        self._fresh.append((m, c > 0))
-                        self.site.meet(m)
+            self.context.meter.spend(len(column.polynomial.pairs))
+            coefficient = dict(column.polynomial.pairs).get(cancelled[0]) if cancelled else None
+            scale = abs(self.amounts[cancelled] / coefficient) if cancelled and coefficient else fmpq(1)
+            for m, c in column.polynomial.pairs:
+                if (m, c > 0) not in self._queued and (not cancelled or m is not cancelled[0]):
+                    self._queued.add((m, c > 0))
+                    self.amounts.setdefault((m, c > 0), c * scale)
+                    self._fresh.append((m, c > 0))
+                    self.site.meet(m, not column.tangent)
+
+    def deepen(self) -> None:
+        """Start again from the goal, now looking inside sums and along tangents too."""
+        self.site = Site(self.context, self.site.conditions, thorough=True)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.site.learn([*self.start, *self._known])
+        self._queued: set[tuple[Term, bool]] = set()
+        self._fresh: list[tuple[Term, bool]] = []
+        self._add((half for fact in self.start for half in theory.halves(self.context, fact)), None)
 
     def search(self, rounds: int, work: float) -> Derivation | None:
         """A derivation of an absurdity, from no more than so many rounds and about so much work."""
@@ -227,21 +253,25 @@ class Combiner:
         stop = meter.left - work
         for _ in range(rounds):
             fresh, self._fresh = self._fresh, []
-            count = len(self.columns)
-            theory.relate(self.site)
+            if self.site.thorough:
+                theory.relate(self.site)
             for position, (m, up) in enumerate(fresh):
                 if meter.left < stop:
                     self._fresh[:0] = fresh[position:]
                     break
                 spare = only(self.context.sign(m), NONPOSITIVE if up else NONNEGATIVE)
-                self._add(self.site.cancelling(m, up, not spare or len(self.amounts) < _FEW), (m, up))
-            if proof := self._solved():
+                self._add(
+                    self.site.cancelling(m, up, m in self.site.studied and (not spare or len(self._queued) < _FEW)),
+                    (m, up),
+                )
+            if len(self.columns) > self._solved_at and (proof := self._solved()):
                 return proof
-            if meter.left < stop or len(self.columns) == count:
+            if meter.left < stop or not self._fresh:
                 break
         return None
 
     def _solved(self) -> Derivation | None:
+        self._solved_at = len(self.columns)
         rows = dict.fromkeys(m for polynomial in self.columns for m, _ in polynomial.pairs)
         slacks = [slack for m in rows if (slack := signed(self.context, m))]
         columns = [*slacks, *self.columns.values()]

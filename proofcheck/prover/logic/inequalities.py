@@ -32,12 +32,16 @@ _GUARDS = 3
 
 @dataclass(frozen=True)
 class Inequality:
-    """`polynomial >= 0`; or `> 0` if strict; or `== 0` if tight. `derivation` yields it."""
+    """`polynomial >= 0`; or `> 0` if strict; or `== 0` if tight. `derivation` yields it.
+
+    What stems from a `tangent` to a curve is marked, since its new curves would call for tangents without end.
+    """
 
     polynomial: Term
     derivation: Derivation
     strict: bool = False
     tight: bool = False
+    tangent: bool = False
 
     @property
     def condition(self) -> Term:
@@ -62,19 +66,21 @@ def in_turn(steps: Sequence[Derivation], last: Derivation) -> Derivation:
     return last
 
 
-def evident(context: Context, condition: Term, *given: Derivation) -> Inequality:
-    """An inequality that is evident once some others have been derived."""
+def evident(context: Context, condition: Term, *given: Derivation, rounded: bool = True) -> Inequality:
+    """An inequality that is evident once some others have been derived. If `rounded`, a whole p > 0 is p >= 1."""
     polynomial, strict = inequality(context, condition)
     if condition.head == "ge" and not given and context.sign(polynomial) == POSITIVE:
         condition, strict = above(polynomial), True
-    if strict and context.is_whole(polynomial):
+    elif rounded and strict and context.is_whole(polynomial) and context.reduced(polynomial) is polynomial:
         condition, polynomial, strict = at_least(polynomial, 1), context.number(polynomial - 1), False
     return Inequality(polynomial, in_turn(given, ("evident", condition)), strict, condition.head == "eq")
 
 
 def product(context: Context, a: Inequality, b: Inequality) -> Inequality:
     polynomial = context.times(a.polynomial, b.polynomial)
-    return Inequality(polynomial, ("multiply", a.derivation, b.derivation), a.strict and b.strict)
+    return Inequality(
+        polynomial, ("multiply", a.derivation, b.derivation), a.strict and b.strict, False, a.tangent or b.tangent
+    )
 
 
 def by_cases(context: Context, case: Term, polynomial: Term) -> Inequality:
@@ -92,7 +98,7 @@ def guarded(context: Context, guards: Sequence[Term], inner: Inequality) -> Ineq
     derivation = inner.derivation
     for guard in reversed(guards):
         derivation = ("cases", guard, at_least(weighted), derivation, NOTHING)
-    return Inequality(context.number(weighted), derivation)
+    return Inequality(context.number(weighted), derivation, tangent=inner.tangent)
 
 
 def opposite(equation: Inequality) -> Inequality:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from proofcheck.kernel.logic.context import Context
 from proofcheck.kernel.logic.rules import Derivation
 from proofcheck.kernel.logic.signs import NONNEGATIVE, only
-from proofcheck.kernel.logic.terms import TRUE, Term, both, hole, lone, variable, within
+from proofcheck.kernel.logic.terms import ANY, TRUE, Term, both, hole, lone, variable, within
 from proofcheck.prover.logic.branch import Branch
 from proofcheck.prover.logic.inequalities import is_evident, is_inequality, subterms
 from proofcheck.prover.logic.theory import exponent
@@ -81,7 +81,17 @@ def _values(context: Context, general: Term, indices: list[Term], near: list[Ter
     if ranks := {len(t.args) for t in parts if t.head == "at" and t.args[0] is x}:
         arrays = [t.args[0] for t in subterms(near, binders=True) if t.head == "at" and len(t.args) in ranks]
         return sorted({array for array in arrays if array.head == "var"}, key=lambda v: -v.args[0])[:2]
-    return _matches(context, x, parts, near)[:_VALUES]
+    return []
+
+
+def substitutions(branch: Branch) -> Iterator[Derivation]:
+    """The facts about all real numbers, each at the values that make it speak of what the focus does."""
+    context, near = branch.context, subterms(branch.focused)
+    for fact in branch.facts:
+        if fact.head == "all" and fact.args[0] is ANY:
+            parts = subterms([fact.at(x := hole())], binders=True)
+            if not any(t.head == "at" and t.args[0] is x for t in parts):
+                yield from (("instance", fact, value) for value in _matches(context, x, parts, near)[:_VALUES])
 
 
 def _matches(context: Context, x: Term, parts: list[Term], near: list[Term]) -> list[Term]:
@@ -94,7 +104,7 @@ def _matches(context: Context, x: Term, parts: list[Term], near: list[Term]) -> 
             for t in (t for t in near if t.head == pattern.head and len(t.args) == len(pattern.args)):
                 for slot, value in zip(pattern.args, t.args, strict=True):
                     found += _solved(context, x, slot, value) if isinstance(slot, Term) else []
-    if not any(value.args for value in found):
+    if not any(t.head in ("exp", "law") for t in parts) and not any(value.args for value in found):
         found = [lone(v) for v in reversed(near) if v.head == "var"]
     return [value for value in dict.fromkeys(found) if value.args]
 

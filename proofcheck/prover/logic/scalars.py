@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from flint import fmpq
@@ -15,7 +16,7 @@ from proofcheck.kernel.logic.context import Context
 from proofcheck.kernel.logic.rules import Derivation
 from proofcheck.kernel.logic.scalar import scalar_goal
 from proofcheck.kernel.logic.signs import NONNEGATIVE, NONZERO, POSITIVE, only
-from proofcheck.kernel.logic.terms import Term, at_least, constant, negation
+from proofcheck.kernel.logic.terms import ONE, Term, at_least, constant, negation
 from proofcheck.language.reader import read_problem
 from proofcheck.prover import real
 from proofcheck.prover.logic.inequalities import Inequality, evident, is_indicator, single
@@ -38,10 +39,10 @@ def lemma(given: str, statement: str, effort: float = 1) -> Derivation | None:
     return None if proof is None else ("real", given, statement, json.dumps(proof))
 
 
-def tangent(context: Context, x: Term) -> Iterator[Inequality]:
-    """exp(x) >= 1 + x, from which all that is used of exp and ln follows."""
+def tangent(context: Context, x: Term, factor: Term = ONE) -> Iterator[Inequality]:
+    """A positive multiple of exp(x) >= 1 + x, from which all that is used of exp and ln follows."""
     if start := lemma("x in R", "exp(x) >= 1 + x"):
-        yield Inequality(context.number(Term("exp", x) - x - 1), (*start, x))
+        yield Inequality(context.number((Term("exp", x) - x - 1) * factor), ("add", factor, (*start, x)), tangent=True)
 
 
 def floor_bounds(context: Context, atom: Term) -> Iterator[Inequality]:
@@ -61,8 +62,8 @@ def enclosure(context: Context, m: Term) -> Iterator[Inequality]:
     if 1000 < scaled < 1e15:
         low, high = fmpq(math.floor(scaled) - 1, _DIGITS), fmpq(math.ceil(scaled) + 1, _DIGITS)
         if start := lemma("", f"{low} <= {Spelling(context).number(single(m))} <= {high}"):
-            yield evident(context, at_least(m, low), start)
-            yield evident(context, at_least(high, m), start)
+            for bound in (at_least(m, low), at_least(high, m)):
+                yield replace(evident(context, bound, start), tangent=True)
 
 
 def _estimate(t: Term) -> float:

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 
+from proofcheck.errors import TooLarge
 from proofcheck.kernel.logic.rules import NOTHING, Derivation, derive
 from proofcheck.kernel.logic.terms import FALSE, TRUE, Term, at_least, negation
 from proofcheck.kernel.results import Rejected
@@ -27,10 +29,29 @@ class Reach(IntEnum):
 
 
 _ROUNDS = {Reach.LINEAR: 2, Reach.SIDE: 1, Reach.INNER: 2, Reach.FULL: 5}
-_WORK = {Reach.LINEAR: 600, Reach.SIDE: 1500, Reach.INNER: 5000, Reach.FULL: 15000}
+_WORK = {Reach.LINEAR: 600, Reach.SIDE: 1500, Reach.INNER: 4000, Reach.FULL: 10000}
 _ABSURD: Derivation = ("evident", FALSE)
+_COMMITMENTS = {Reach.SIDE: 2, Reach.INNER: 3, Reach.FULL: 6}
+_OUTER_ROUNDS, _OUTER_WORK = 8, 1000
+_SUBSTITUTIONS = 3
+_SIDE_WORK = 5000
+_LEMMA_SHARE = 0.6
 _REAL_EFFORT = 0.1
-_REAL_WORK = 5000
+_REAL_WORK = 2000
+
+
+def _within(branch: Branch, work: float, attempt: Callable[[], Derivation | None]) -> Derivation | None:
+    """An attempt that fails if it takes more than some of the work that is left."""
+    meter = branch.context.meter
+    meter.left -= (kept := max(meter.left - work, 0))
+    try:
+        return attempt()
+    except TooLarge:
+        if not kept:
+            raise
+        return None
+    finally:
+        meter.left += kept
 
 
 class Solver:
@@ -63,16 +84,21 @@ class Solver:
         if case := next((c for c in splits.indicators(branch) if ("cases", c) not in branch.done), None):
             return branch.closed(self._by_cases(branch, case, reach, focus=True))
         combiner = self._combiner(branch)
-        if proof := self._combined(combiner, Reach.LINEAR):
+        if proof := self._combined_briefly(combiner):
             return branch.closed(proof)
         if not reach:
             return None
+        if fact := next((f for f in splits.attainments(branch) if f not in branch.done), None):
+            return branch.closed(self._witness(branch, fact, reach, focus=False))
         if case := next((c for c in splits.in_focus(branch) if ("cases", c) not in branch.done), None):
             return branch.closed(self._by_cases(branch, case, reach))
         tactics: list[Callable[[], Derivation | None]] = [
+            lambda: None if splits.is_termwise(branch) else self._combined(combiner, min(reach, Reach.INNER)),
             lambda: self._by_lemma(branch, lemmas.guesses(branch), reach),
+            lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner, exponential=True), reach),
             lambda: self._combined(combiner, reach),
-            lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner), reach),
+            lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner, exponential=False), reach),
+            lambda: self._by_substitution(branch, reach),
             lambda: self._by_reals(branch, reach),
             lambda: self._by_commitment(branch, reach),
         ]
@@ -101,7 +127,7 @@ class Solver:
                     continue
                 branch = branch.having(("side", wanted))
                 outside = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
-                if step := self.prove(outside, wanted, Reach(reach)):
+                if step := _within(branch, _SIDE_WORK, partial(self.prove, outside, wanted, Reach(reach))):
                     return branch.deriving(step)
         return branch
 
@@ -127,9 +153,18 @@ class Solver:
         focus = [fact for fact in branch.focused if is_inequality(fact)]
         return Combiner(branch.context, focus or list(filter(is_inequality, branch.facts)), branch.facts)
 
+    def _combined_briefly(self, combiner: Combiner) -> Derivation | None:
+        if proof := self._checked(combiner, combiner.search(_OUTER_ROUNDS, _OUTER_WORK)):
+            return proof
+        combiner.deepen()
+        return self._combined(combiner, Reach.LINEAR)
+
+    def _combined(self, combiner: Combiner, reach: Reach) -> Derivation | None:
+        return self._checked(combiner, combiner.search(_ROUNDS[reach], _WORK[reach]))
+
     @staticmethod
-    def _combined(combiner: Combiner, reach: Reach) -> Derivation | None:
-        if not (proof := combiner.search(_ROUNDS[reach], _WORK[reach])):
+    def _checked(combiner: Combiner, proof: Derivation | None) -> Derivation | None:
+        if not proof:
             return None
         try:
             return proof if combiner.context.truth(derive(combiner.context, proof)) is FALSE else None
@@ -145,17 +180,23 @@ class Solver:
             if lemma.key in branch.done:
                 continue
             branch = branch.having(lemma.key)
-            hopeful = branch.assuming(lemma.conclusion, focus=True).settled()
-            if lemma.goal is None:
-                rest = self.refute(replace(hopeful, focus=hopeful.focus - branch.focus), Reach(reach - 1))
-            else:
-                rest = self.refute(hopeful, Reach.LINEAR) if lemma.quick else self._finish(hopeful)
-            if rest and (proof := self._lemma(branch, lemma, reach)):
-                return ("then", proof, rest)
+            if lemma.simpler:
+                return self._through(branch, lemma, reach)
+            share = _LEMMA_SHARE * branch.context.meter.left
+            if proof := _within(branch, share, partial(self._through, branch, lemma, reach)):
+                return proof
         return None
 
-    def _finish(self, branch: Branch) -> Derivation | None:
-        return branch.closed(_ABSURD if branch.context.absurd else self._combined(self._combiner(branch), Reach.INNER))
+    def _through(self, branch: Branch, lemma: lemmas.Lemma, reach: Reach) -> Derivation | None:
+        branch = branch.deriving(lemma.first) if lemma.first else branch
+        hopeful = branch.assuming(lemma.conclusion, focus=True).settled()
+        if lemma.goal is None:
+            restated = replace(hopeful, focus=hopeful.focus - branch.focus)
+            rest = self.refute(restated, reach if lemma.simpler else Reach(reach - 1))
+        else:
+            rest = self.refute(hopeful, Reach.LINEAR)
+        proof = rest and self._lemma(branch, lemma, reach)
+        return proof and branch.closed(("then", proof, rest))
 
     def _lemma(self, branch: Branch, lemma: lemmas.Lemma, reach: Reach) -> Derivation | None:
         if lemma.goal is None:
@@ -165,9 +206,19 @@ class Solver:
             return self.prove(outer, lemma.goal, Reach(max(reach - 1, Reach.LINEAR)))
         inner = outer.inside(lemma.domain)
         denied = instances.relearnt(inner.assuming(negation(lemma.goal), focus=True), outer)
-        refutation = self.refute(denied, min(reach, Reach.INNER))
+        refutation = self.refute(denied, Reach.LINEAR if lemma.unlikely else min(reach, Reach.INNER))
         each = ("cases", lemma.goal, lemma.goal, NOTHING, refutation)
         return refutation and ("then", ("sum", lemma.domain, each), ("evident", lemma.conclusion))
+
+    def _by_substitution(self, branch: Branch, reach: Reach) -> Derivation | None:
+        made = sum(("substitution", k) in branch.done for k in range(_SUBSTITUTIONS))
+        steps = [step for step in instances.substitutions(branch) if step not in branch.done]
+        if not steps or made == _SUBSTITUTIONS or reach < Reach.INNER:
+            return None
+        branch = replace(branch, steps=()).having(("substitution", made), *steps)
+        for step in steps:
+            branch = branch.deriving(step)
+        return self.refute(branch, Reach.INNER)
 
     def _by_reals(self, branch: Branch, reach: Reach) -> Derivation | None:
         if reach < Reach.INNER or self.real_calls <= 0:
@@ -184,7 +235,9 @@ class Solver:
         return None
 
     def _by_commitment(self, branch: Branch, reach: Reach) -> Derivation | None:
-        for kind, condition in self._choices(branch, reach):
+        made = sum(("commitment", k) in branch.done for k in range(_COMMITMENTS[Reach.FULL]))
+        branch = branch.having(("commitment", made))
+        for kind, condition in self._choices(branch, reach) if made < _COMMITMENTS[reach] else ():
             if (kind, condition) not in branch.done:
                 if kind == "witness":
                     return self._witness(branch, condition, reach, focus=False)

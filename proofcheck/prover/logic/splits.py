@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from proofcheck.kernel.logic.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, UNKNOWN, only
-from proofcheck.kernel.logic.terms import FALSE, TRUE, Term, above, at_least, bind
+from proofcheck.kernel.logic.terms import FALSE, ONE, TRUE, Term, above, at_least, bind
 from proofcheck.prover.logic.branch import Branch
 from proofcheck.prover.logic.inequalities import (
     atoms,
+    evident,
     is_disjunction,
     is_existence,
     is_indicator,
@@ -18,9 +18,8 @@ from proofcheck.prover.logic.inequalities import (
 )
 
 
-@lru_cache(maxsize=4096)
 def size(t: Term) -> int:
-    return 1 + sum(size(part) for part in t.args if isinstance(part, Term))
+    return t.size
 
 
 def is_nonlinear(fact: Term) -> bool:
@@ -52,6 +51,22 @@ def _turning_point(branch: Branch, atom: Term) -> Term | None:
     return atom if is_indicator(atom) else None
 
 
+def _is_attainment(disjunction: Term) -> bool:
+    """Whether it says that a maximum is attained or else has no terms."""
+    return any(map(is_disjunction, disjunction.args[0].args)) and any(
+        part.head == "all" and any(t.head == "max" for t in subterms([part.args[2]]))
+        for part in disjunction.args[0].args
+    )
+
+
+def is_termwise(branch: Branch) -> bool:
+    """Whether the focus has a sum that linear programming is unlikely to see through."""
+    totals = [t for t in subterms(branch.focused) if t.head == "sum"]
+    inside = [(t.head, r) for m in subterms(totals, binders=True) if m.head == "*" for t, r in m.pairs]
+    curved = any(head in ("exp", "abs", "eq", "call", "greater") or (head == "+" and r < 0) for head, r in inside)
+    return curved or not totals or any(t.args[0].head == "law" for t in totals)
+
+
 def side_conditions(branch: Branch) -> Iterator[tuple[list[Term], int]]:
     """Lists of conditions, of which any one would simplify something, each with the reach that it deserves."""
     context, focused = branch.context, branch.focused
@@ -69,8 +84,9 @@ def side_conditions(branch: Branch) -> Iterator[tuple[list[Term], int]]:
             elif atom.head == "sum" and context.sign(atom) == UNKNOWN and len(t.pairs) > 1:
                 yield [at_least(atom)], 0
     marks = _landmarks(focused)
-    for fact in branch.facts:
-        if is_disjunction(fact) and fact not in branch.focus and (not marks or marks & set(_numbers([fact]))):
+    for fact in () if any(atom.head == "greater" for atom in _numbers(focused)) else branch.facts:
+        relevant = not marks or marks & set(_numbers([fact]))
+        if is_disjunction(fact) and fact not in branch.focus and relevant and not _is_attainment(fact):
             premises = sorted(fact.args[0].args, key=size)[:-1]
             if all(("side", premise) not in branch.done for premise in premises[:1]):
                 yield premises[:1], 1
@@ -87,16 +103,25 @@ def in_focus(branch: Branch) -> Iterator[Term]:
 
 
 def vanishing(branch: Branch) -> Iterator[Term]:
-    """If the goal is that a sum is positive: that another, which is positive, has no positive term."""
+    """If the goal is that a sum or a maximum is positive: that another, which is positive, has no positive term."""
     context = branch.context
     for atom in _numbers(branch.focused):
-        if atom.head == "sum" and (cells := atom.args[0]).head == "range" and context.sign(atom) == NIL:
+        if atom.head in ("sum", "max") and (cells := atom.args[0]).head == "range" and context.sign(atom) == NIL:
             for other in _numbers(branch.facts):
                 if other.head == "sum" and other.args[0] is cells and context.sign(other) == POSITIVE:
                     inner = context.inside(cells)
                     own, others = (atoms(total.at(inner.index)) for total in (atom, other))
                     if all(factor in others or inner.sign(factor) == POSITIVE for factor in own):
                         yield bind("all", cells, inner.index, at_least(0, other.at(inner.index)))
+
+
+def attainments(branch: Branch) -> Iterator[Term]:
+    """That a maximum is attained, for each that the goal bounds from above."""
+    for fact in filter(is_inequality, branch.focused):
+        p = evident(branch.context, fact).polynomial
+        for atom in (atom for m, c in p.pairs if c > 0 for atom, _ in m.pairs if atom.head == "max"):
+            if not any(t.head == "sum" and t.args[2] is not ONE for t in atoms(p)):
+                yield from (each for each in existences(branch) if atom in subterms([each.args[0].args[2]]))
 
 
 def existences(branch: Branch) -> Iterator[Term]:

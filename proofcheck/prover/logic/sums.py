@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from proofcheck.prover.logic.columns import Site
 
 _SQUARES = 8
+_HALF = fmpq(1, 2)
 
 
 def axiom(context: Context, name: str, *arguments: Term) -> Iterator[Inequality]:
@@ -141,19 +142,26 @@ def _put(whole: Term, old: Term, new: Term) -> Term:
 def cauchy_schwarz(site: Site) -> Iterator[Inequality]:
     """For each two sums that can be read as sums of squares, if the sum of the products has been met."""
     context = site.context
-    met = dict.fromkeys(atom for m in site.seen for atom in _sums_in(m) if site.own(atom))
+    met = dict.fromkeys(atom for m in site.studied for atom in _sums_in(m) if site.own(atom))
     known = dict.fromkeys(t for t in subterms(site.conditions) if t.head == "sum" and site.own(t))
     for domain in dict.fromkeys(atom.args[0] for atom in met):
         inner = context.inside(domain)
         bodies = {atom: inner.number(atom.at(inner.index)) for atom in (met | known) if atom.args[0] is domain}
         plain = [parted(body.args[0], is_indicator)[1] for body in bodies.values() if len(body.pairs) == 1]
         squares = [m for m in dict.fromkeys([UNIT, *plain]) if only(inner.sign(m), NONNEGATIVE)][:_SQUARES]
-        roots = {m: inner.number(monomial({atom: r / 2 for atom, r in m.pairs})) for m in squares}
-        for atom in (atom for atom in met if atom in bodies and len(bodies[atom].pairs) == 1):
-            flags, cross = parted(bodies[atom].args[0], is_indicator)
-            for f, g in combinations_with_replacement(roots.values(), 2):
-                if f is not g and inner.times(f, g) is single(cross) and site.is_new("cauchy", atom, f, g):
-                    yield from _cauchy_schwarz(site, domain, flags, f, g)
+        roots = dict.fromkeys(inner.number(root) for m in squares for root in (m**_HALF, _halved(m)))
+        crosses = [parted(body.args[0], is_indicator) for body in bodies.values() if len(body.pairs) == 1]
+        wanted = {parted(bodies[atom].args[0], is_indicator)[1] for atom in met if atom in bodies and bodies[atom].args}
+        for f, g in combinations(roots, 2):
+            for flags, cross in dict.fromkeys([*crosses, (UNIT, UNIT)]):
+                if inner.times(f, g) is single(cross) and site.is_new("cauchy", domain, flags, f, g):
+                    if any(inner.times(h, k).args[0] in wanted - {UNIT} for h, k in ((f, f), (f, g), (g, g))):
+                        yield from _cauchy_schwarz(site, domain, flags, f, g)
+
+
+def _halved(m: Term) -> Term:
+    """A square root that keeps the signs of the atoms."""
+    return monomial({atom: r / 2 for atom, r in m.pairs})
 
 
 def _sums_in(m: Term) -> list[Term]:

@@ -8,13 +8,14 @@ from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from proofcheck.kernel.logic.context import Context
-from proofcheck.kernel.logic.signs import NONZERO, only
+from proofcheck.kernel.logic.signs import NONNEGATIVE, NONZERO, UNKNOWN, only
 from proofcheck.kernel.logic.terms import (
     UNIT,
     ZERO,
     Term,
     above,
     at_least,
+    combination,
     equal,
     lone,
     monomial,
@@ -24,6 +25,7 @@ from proofcheck.kernel.logic.terms import (
 from proofcheck.prover.logic import scalars, sums
 from proofcheck.prover.logic.inequalities import (
     Inequality,
+    atoms,
     by_cases,
     evident,
     guarded,
@@ -50,6 +52,10 @@ def about(site: Site, t: Term) -> Iterator[Inequality]:
     match t.head, t.args:
         case "abs", (p,):
             yield from (by_cases(context, at_least(p), t + scaled(p, way)) for way in (1, -1))
+            if len(p.pairs) > 1 and all(context.sign(m) != UNKNOWN for m, _ in p.pairs):
+                sizes = combination((context.absolute(single(m)), abs(c)) for m, c in p.pairs)
+                if only(context.sign(sizes), NONNEGATIVE) and not any(x.head == "abs" for x in atoms(sizes)):
+                    yield by_cases(context, at_least(p), sizes - t)
         case "greater", (p, q):
             yield from (by_cases(context, at_least(p, q), t - side) for side in (p, q))
         case "floor", _:
@@ -64,6 +70,8 @@ def about(site: Site, t: Term) -> Iterator[Inequality]:
                 yield sums.union_bound(context, t)
         case "ln", (p,):
             yield from _logarithms(context, lone(t), [p])
+            if (split := context.logarithms(p)) is not lone(t):
+                yield from _logarithms(context, context.number(t - split), [p])
         case "sum", _:
             yield from sums.about(site, t)
         case "*", _:
@@ -76,7 +84,7 @@ def _about_monomial(context: Context, m: Term) -> Iterator[Inequality]:
         yield from scalars.enclosure(context, closed)
     if (x := exponent(context, m)) is not ZERO:
         yield from scalars.tangent(context, x)
-        yield from scalars.tangent(context, scaled(x, -1))
+        yield from scalars.tangent(context, scaled(x, -1), Term("exp", x))
     for atom, r in m.pairs:
         base = context.absolute(atom.args[0]) if atom.head == "abs" else atom
         if base.head == "+" and len(base.pairs) > 1 and r < 0:
@@ -104,11 +112,11 @@ def _logarithms(context: Context, x: Term, arguments: list[Term]) -> Iterator[In
 def relate(site: Site) -> None:
     """Teach a site, and those inside it, the inequalities between the monomials that have been met."""
     context = site.context
-    nearby = [*site.seen, *(site.outer.seen if site.outer else ())]
+    nearby = [*site.studied, *(site.outer.studied if site.outer else ())]
     exponents = [x for x in dict.fromkeys(exponent(context, m) for m in nearby) if x is not ZERO][:_RELATED]
     for x, y in permutations(exponents, 2):
         if site.is_new("tangent", x, y):
-            site.learn(scalars.tangent(context, x - y))
+            site.learn(scalars.tangent(context, x - y, Term("exp", y)))
     logarithms = list(dict.fromkeys(atom for m in nearby for atom, _ in m.pairs if atom.head == "ln"))[:_RELATED]
     for a, b in combinations(logarithms, 2):
         if site.is_new("logarithms", a, b) and (site.outer or len(logarithms) == 2):
@@ -123,7 +131,7 @@ def relate(site: Site) -> None:
 def _squares(site: Site) -> Iterator[Inequality]:
     """(u - v)^2 and (u + v)^2, where all three monomials have been met."""
     context = site.context
-    even = [m for m in site.seen if all(r.q == 1 and r.p % 2 == 0 for _, r in m.pairs)][: 2 * _RELATED]
+    even = [m for m in site.studied if all(r.q == 1 and r.p % 2 == 0 for _, r in m.pairs)][: 2 * _RELATED]
     roots = [context.number(monomial({atom: r / 2 for atom, r in m.pairs})) for m in even]
     for u, v in combinations(roots, 2):
         if site.is_new("square", u, v) and all(m in site.seen for m, _ in context.times(u, v).pairs):
@@ -134,4 +142,4 @@ def _squares(site: Site) -> Iterator[Inequality]:
 def square(context: Context, x: Term) -> Inequality:
     up, down = ("evident", at_least(x)), ("evident", at_least(0, x))
     derivation = ("cases", at_least(x), at_least(x * x), ("multiply", up, up), ("multiply", down, down))
-    return Inequality(context.number(x * x), derivation)
+    return Inequality(context.number(x * x), derivation, tangent=True)
