@@ -103,6 +103,12 @@ def test_each_label_takes_its_own_links_and_statements(read):
     assert claims(manuscript) == {"one": "a <= b", "two": "b <= c == x", "three": "2*a < 2*b"}
 
 
+def test_a_condition_on_the_last_row_stays_there_only_if_the_rows_have_their_own_labels(read):
+    text = REALS + MARK + r"\begin{gather} e^x > 0 \label{one} \\ e^x > 1 \text{ for } x > 0 \label{two} \end{gather}"
+    assert list(map(given, read(text).drafts)) == [["x in R"], ["x in R", "x > 0"]]
+    assert "one on all rows" in read(text.replace(r"\label{one}", "")).errors[0][1].message
+
+
 def test_an_event_is_not_split_by_its_labels(read):
     comments = "% proofcheck: S ~ Binomial(4, 1/2)\n% proofcheck: with probability 1/2\n"
     manuscript = read(comments + r"\begin{gather} S < 4 \label{one} \\ 2S > 0 \label{two} \end{gather}")

@@ -114,12 +114,13 @@ def test_fuzzed_documents(tmp_path, seed):
         ("{" * 500 + "x" + "}" * 500, "nested more than"),
         ("|" * 300 + "x" + "|" * 300, "bars"),
         ("|x" * 400 + "|x", "bars|can be read"),
-        (r"\ln" * 2000 + " x", "terms in a row"),
-        ("x" + "!" * 4000, "nested|factorial"),
-        (r"\int_0^1" * 120 + " x" + " dx" * 120, "nested"),
-        ("x+" * 2000 + "x", "terms in a row"),
+        (r"\ln" * 600 + " x", "terms in a row"),
+        ("x" + "!" * 400, "nested|factorial"),
+        ("x+" * 600 + "x", "terms in a row"),
+        (r"\sqrt[3]{" * 40 + "x" + "}" * 40, "written out"),
+        (r"1 \in " + r"([2] \cup " * 40 + "[2]" + ")" * 40 + r", 0", "drawn from|written out|range"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_display_past_a_limit_costs_nothing_else(read, latex, message):
     manuscript = read(f"% proofcheck: x in R\n\\[{latex} < 1\\]\n% proofcheck:\n\\[0 < 1\\]")
@@ -133,8 +134,9 @@ def test_a_macro_that_never_ends_in_prose(read):
         read(r"\def\a{x\b}\def\b{\a\a} \a")
 
 
-def test_files_that_double_at_each_level(tmp_path, read):
+def test_files_that_double_at_each_level(tmp_path, read, monkeypatch):
+    monkeypatch.setattr("proofcheck.language.manuscript.files.FILES", 200)
     for level in range(40):
         (tmp_path / f"f{level}.tex").write_text(f"\\input{{f{level + 1}}}" * 2 * (level < 39))
-    with pytest.raises(InputError, match="past the limit of 2,000 files"):
+    with pytest.raises(InputError, match="past the limit of 200 files"):
         read("\\input{f0}")

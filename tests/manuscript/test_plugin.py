@@ -47,8 +47,13 @@ def test_a_project_that_does_not_ask_gets_nothing_and_loads_nothing(tmp_path):
 def test_each_claim_is_a_test_if_its_file_is_named_or_matches_a_pattern(tmp_path):
     outcomes, output = run(tmp_path, "-o", "proofcheck_files=*.tex", "claims.toml", "paper")
     assert outcomes == {
-        "true": "PASSED", "false": "FAILED", "known": "XFAIL", "mended": "FAILED", "empty": "FAILED",
-        "eq:one": "PASSED", "bad-input-1": "FAILED",
+        "true": "PASSED",
+        "false": "FAILED",
+        "known": "XFAIL",
+        "mended": "FAILED",
+        "empty": "FAILED",
+        "eq:one": "PASSED",
+        "bad-input-1": "FAILED",
     }
     assert "n = 3" in output
     assert "can be read as" in output

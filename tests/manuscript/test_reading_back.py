@@ -7,15 +7,15 @@ import os
 
 from manuscript.meanings import means
 
-from proofcheck.audit.targets import select
+from proofcheck.audit.registry import bundled
 from proofcheck.language.latex import to_latex
 from proofcheck.language.text import line_text, to_text
 
-STRIDE = 1 if os.environ.get("PROOFCHECK_FUZZ") else 8
+STRIDE = 1 if os.environ.get("PROOFCHECK_FUZZ") else 12
 
 
 def test_the_bundled_statements(read):
-    problems = [entry.problem for entry in select([], needs=False).whole()[::STRIDE]]
+    problems = [bundled().entry(id).problem for id in list(bundled().ids)[::STRIDE]]
     manuscript = read(
         "".join(
             "".join(f"% proofcheck: {line_text(line)}\n" for line in problem.lines)

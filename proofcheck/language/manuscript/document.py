@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
+from proofcheck import limits
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript.displays import Display
 from proofcheck.language.manuscript.files import INPUTS, Files
@@ -16,6 +16,7 @@ from proofcheck.language.manuscript.marks import MARKS
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
 from proofcheck.language.manuscript.vocabulary import DECORATIONS, FONT_SWITCHES, FRACTIONS
 
+DISPLAY_TOKENS = 4 * MARKS
 EXPANSION_TOKENS = 100_000
 MANUSCRIPT_EXPANSION_TOKENS = 1_500_000
 
@@ -35,6 +36,7 @@ class Document:
         self._in_body = self._in_line = self._wants_label = False
         self._outer_label: str | None = None
         self._display: Display | None = None
+        self._looked_at: Token | None = None  # so that a run of macros does not look back over the same tokens
 
     def __iter__(self) -> Iterator[Display | Token]:
         """The displays and the `% proofcheck` comments. A comment inside a display comes before that display."""
@@ -52,7 +54,7 @@ class Document:
                 try:
                     ended = self._in_display(token, stream, display)
                 except InputError as error:
-                    if self._spent > MANUSCRIPT_EXPANSION_TOKENS:
+                    if self._spent > MANUSCRIPT_EXPANSION_TOKENS or len(self._conditions) > limits.NESTING:
                         raise
                     display.error, ended = display.error or error, False
                     stream.pending.clear()
@@ -67,7 +69,8 @@ class Document:
 
     def expanded(self, stream: Stream) -> list[Token]:
         """A piece of mathematics with the macros now in force written out."""
-        found, self._spent_here = [], 0
+        found: list[Token] = []
+        self._spent_here = 0
         while token := stream.next():
             if not self._expand(token, stream, after=found):
                 found.append(token)
@@ -77,13 +80,16 @@ class Document:
         macro = None if token.primitive else self._macros.get(name or token.text)
         if macro:
             made = macro.expansion(token, stream)
+            if self._looked_at is not (after[-1] if after else None) and _awaits_argument(after):
+                made = [token.spelt("{"), *made, token.spelt("}")]
+            self._looked_at = after[-1] if after else None
             self._spent += len(made) + 1
             self._spent_here += len(made) + 1
             if self._spent_here > EXPANSION_TOKENS or self._spent > MANUSCRIPT_EXPANSION_TOKENS:
                 limit = EXPANSION_TOKENS if self._spent_here > EXPANSION_TOKENS else MANUSCRIPT_EXPANSION_TOKENS
                 message = f"macros expand past the limit of {limit:,} tokens here"
                 raise InputError(message, token.place, f"is `{token.text}` defined in terms of itself?")
-            stream.push([token.spelt("{"), *made, token.spelt("}")] if _awaits_argument(after) else made)
+            stream.push(made)
         return macro is not None
 
     def _in_display(self, token: Token, stream: Stream, display: Display) -> bool:
@@ -108,10 +114,10 @@ class Document:
         elif token.text in INPUTS:
             self._files.open(token, stream)
             return False
-        if len(display.tokens) < EXPANSION_TOKENS:
+        if len(display.tokens) < DISPLAY_TOKENS:
             display.tokens.append(token)
         elif not display.error:
-            display.error = InputError(f"the display is past the limit of {EXPANSION_TOKENS:,} tokens", token.place)
+            display.error = InputError(f"the display is past the limit of {DISPLAY_TOKENS:,} tokens", token.place)
         return False
 
     def _in_prose(self, token: Token, stream: Stream) -> None:
@@ -199,6 +205,8 @@ class Document:
                     stream.next()
             if truth is not False or self._skip_branch(token, stream) == "\\else":
                 self._conditions.append(truth)
+            if len(self._conditions) > limits.NESTING:
+                raise InputError(f"conditionals are nested more than {limits.NESTING} deep", token.place)
         elif text == "\\else" and self._conditions:
             if self._conditions[-1]:
                 self._skip_branch(token, stream)
@@ -230,7 +238,7 @@ class Document:
 def _awaits_argument(tokens: Sequence[Token]) -> bool:
     """In `\\frac1\\total` the macro is one argument, however many tokens it makes."""
     depth = arguments = 0
-    for token in islice(reversed(tokens), 2 * MARKS):
+    for token in reversed(tokens):
         if token.text != " " and not depth:
             if token.text in FRACTIONS or (
                 token.text in DECORATIONS and token.text not in FONT_SWITCHES and not arguments

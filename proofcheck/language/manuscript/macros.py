@@ -76,6 +76,7 @@ class Macros:
     def __init__(self) -> None:
         self._table: dict[str, Macro] = {}
         self._undo: list[dict[str, Macro | None]] = []
+        self._undoing: dict[str, list[dict[str, Macro | None]]] = {}
 
     def get(self, name: str) -> Macro | None:
         return self._table.get(name)
@@ -99,10 +100,11 @@ class Macros:
             if not certain and old and (spelling(old.body), old.ends) != (spelling(macro.body), macro.ends):
                 macro = Macro(fault="has two definitions, and only TeX can tell which one applies")
             if everywhere or command.text in ("\\gdef", "\\xdef"):
-                for saved in self._undo:
+                for saved in self._undoing.pop(name, ()):
                     saved.pop(name, None)
-            elif self._undo:
-                self._undo[-1].setdefault(name, old)
+            elif self._undo and name not in self._undo[-1]:
+                self._undo[-1][name] = old
+                self._undoing.setdefault(name, []).append(self._undo[-1])
             self._table[name] = macro
 
     def _definitions(self, command: Token, stream: Stream) -> dict[str, Macro]:

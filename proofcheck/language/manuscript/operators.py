@@ -140,8 +140,10 @@ def _running(reading: Reading, name: str, items: Sequence[Form], at: int) -> lis
         body = product(factors)
         return n.Reduce(name, body, binder.clauses(body)).placed(span(form.first, factors[-1].form.last))
 
-    if outside and not (outside[0].form.kind == "operator" and outside[0].form.text in _RUNNING):
-        if name == "prod" or (name != "sum" and not all(is_positive(reading, factor.node) for factor in outside)):
+    is_complete = bool(free_names(inside[-1].node) & binder.names)
+    if outside and not (is_complete and outside[0].form.kind == "operator" and outside[0].form.text in _RUNNING):
+        keeps_order = not is_complete or all(is_positive(reading, factor.node) for factor in outside)
+        if name == "prod" or (name != "sum" and not keeps_order):
             short = joined([Factor(form, run(inside), 0), *outside])
             raise ambiguous(span(form.first, items[-1].last), short, run(found))
         inside, outside = found, []

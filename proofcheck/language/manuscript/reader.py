@@ -116,7 +116,7 @@ def _read(display: Display, comments: Comments, own: Own, outcome: Outcome) -> N
         try:
             outcome.drafts.append(draft(id, place, reading, found, own.probability))
         except InputError as error:
-            outcome.errors[id] = error
+            outcome.errors[id] = error if error.place else InputError(error.message, place, error.hint)
         except RecursionError:
             outcome.errors[id] = InputError("the formula is nested too deeply", place)
         outcome.undeclared |= reading.undeclared
@@ -148,4 +148,4 @@ def _statements(
         )
     joint_event = own.probability is not None
     labels = {0: outcome.ids[0]} if joint_event or not labels else labels
-    return by_label(statements(parse(marks)), labels), notation
+    return by_label(statements(parse(marks), labels), labels), notation

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import count
 
 from proofcheck.errors import InputError, Place
 from proofcheck.language import nodes as n
 from proofcheck.language.kinds import CONDITION, NUMBER, Kind
 from proofcheck.language.manuscript import enclosures, logic, products, sets
 from proofcheck.language.manuscript.forms import Form
-from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
+from proofcheck.language.manuscript.marks import MARKS, SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.notation import SLOT, Notation
 from proofcheck.language.manuscript.setting import Setting, names_in
 from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO, indexed
 from proofcheck.language.nodes import Node
-from proofcheck.language.terms import fresh_name, substitute
+from proofcheck.language.terms import children, fresh_name, substitute
+
+NODES = 2 * MARKS
 
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">": "<=", ">=": "<"}
 _NO_VALUE = n.Binary("/", ZERO, ZERO)
@@ -45,6 +48,8 @@ class Reading:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     undeclared: dict[str, Undeclared] = field(default_factory=dict)
     meanings: dict[str, str] = field(default_factory=dict)
+    _sizes: dict[Node, int] = field(default_factory=dict)
+    _steps: Iterator[int] = field(default_factory=count)
 
     def knows(self, name: str) -> bool:
         return name in self.indices or name in self.setting
@@ -93,7 +98,15 @@ class Reading:
                 node = sets.domain(self, form)
             case _:
                 node = products.total(self, form)
+        if max(next(self._steps), self._size(node)) > NODES:
+            raise InputError(f"written out, the formula is past the limit of {NODES:,} parts", form.place)
         return node.placed(form.place)
+
+    def _size(self, node: Node) -> int:
+        """A variance or a symbol repeats its argument, so a formula can double with each bracket."""
+        if node not in self._sizes:
+            self._sizes[node] = 1 + sum(map(self._size, children(node)))
+        return self._sizes[node]
 
     def condition(self, form: Form) -> Node:
         """Any bracket around a condition only holds it together."""

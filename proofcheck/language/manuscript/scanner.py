@@ -8,14 +8,12 @@ from dataclasses import replace
 
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript import vocabulary as v
+from proofcheck.language.manuscript import words
 from proofcheck.language.manuscript.marks import DEPTH, Mark, ambiguous, end_of, past_scripts, span, too_deep
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
 
 _LAYOUTS = re.compile(r"(aligned|alignedat|split|gathered|multlined|array|subarray|IEEEeqnarraybox)\*?")
 _CASES = re.compile(r"d?r?cases\*?")
-_PHRASE = re.compile(
-    "|".join(re.escape(phrase) + r"\b" * phrase[-1].isalpha() for phrase in sorted(v.PHRASES, key=len, reverse=True))
-)
 _JOINED = {(":", "=="): ":=", ("==", ":"): ":=", ("<", "=="): "<=", (">", "=="): ">=", ("==", "=="): "=="}
 _NEGATED = {"==": "!=", "in": "not in"}
 _SCRIPT_WORDS = {"SIGN", "OPERATOR"}
@@ -91,14 +89,14 @@ class Scanner:
             self._add("ROOT", "", token)
             self._marks += _braced(self._scan(degree or [token.spelt("2")]), token, []) + self._argument(token)
         elif text in v.TEXTS:
-            self._text(token, stream.argument(token))
+            self._extend(words.text(token, stream.argument(token), self._scan))
         elif text in v.SIGNS:
             self._sign(token)
         elif text.startswith(("\\begin{", "\\end{")):
             self._environment(token)
         elif not (self._layout(token) or self._annotation(token)):
             if len(text) == 1 and (name := v.pasted_letter(text)):
-                self._extend([_word(name, token)])
+                self._extend([words.word(name, token)])
             else:
                 self._add("UNKNOWN", text, token, v.REFUSALS.get(text, ""))
 
@@ -137,7 +135,7 @@ class Scanner:
                 raise ambiguous(token.place, f"`{word}`", f"`{'*'.join(word)}`", f"write `\\mathrm{{{word}}}`")
             known = False
         if self._font or (known and word not in ("kl", "var", "cov", "inf")):
-            self._extend([_word(word, self._skip(token, rest.end()), self._font)])
+            self._extend([words.word(word, self._skip(token, rest.end()), self._font)])
         else:
             self._add("NAME", token.text, token)
             for _ in rest[0]:
@@ -152,7 +150,7 @@ class Scanner:
             return
         inside = self._scan(tokens, "rm" if decoration == "rm" else "word" if decoration == "bold" else "")
         if inside and inside[0].kind == "NAME" and past_scripts(inside, 1) == len(inside) and decoration != "rm":
-            self._extend([_word(f"{inside[0].text.removesuffix('_rm')}_{decoration}", whole), *inside[1:]])
+            self._extend([words.word(f"{inside[0].text.removesuffix('_rm')}_{decoration}", whole), *inside[1:]])
         elif decoration in ("rm", "bold"):
             self._extend([replace(inside[0], token=whole)] if len(inside) == 1 else inside)
         else:
@@ -247,36 +245,15 @@ class Scanner:
         elif last and last.kind == "BANG" and text == "==" and _set_apart(last.token, token):
             raise ambiguous(span(last, Mark(kind, text, token)), "a factorial", "`\\neq`", "write `n! =` or `\\neq`")
         elif text == "&" and self._text_column:
-            words = []
+            column = []
             while self._stream.pending and not self._stream.pending[-1].text.startswith(("\\\\", "\\end{")):
-                words.append(self._stream.pending.pop())
+                column.append(self._stream.pending.pop())
             self._add(kind, text, token)
-            self._text(token, words)
+            self._extend(words.text(token, column, self._scan))
         elif text in ("cup", "cap") and self._stream.peek() == "_":
             self._add("OPERATOR", "union" if text == "cup" else "intersection", token)
         else:
             self._add(kind, text, token)
-
-    def _text(self, token: Token, tokens: list[Token]) -> None:
-        """Words. Those that are not phrases of logic are kept as prose, for the layout to judge."""
-        stream = Stream.of([*tokens, token.spelt("$")])
-        tokens = [part.spelt("$") if part.text in ("\\(", "\\)") else part for part in stream.rest()]
-        stream = Stream.of(tokens)
-        if re.fullmatch("[A-Za-z]+", word := spelling(tokens[:-1])) and word.lower() not in v.PHRASES:
-            self._extend([replace(_word(word, token, "rm"), detail="text")])
-            return
-        while stream.pending:
-            spaces = v.THIN_SPACES | v.WIDE_SPACES | {"\\quad", "\\qquad"}
-            words = " ".join("".join(" " if t.text in spaces else t.text for t in stream.until("$", token)).split())
-            while words and (phrase := _PHRASE.match(words.lower())):
-                self._add(*v.PHRASES[phrase[0]], token)
-                words = words[phrase.end() :].lstrip()
-            if words:
-                self._add("PROSE", words.rstrip(").,") or words, token)
-                for _ in range(words.count(")") - words.count("(")):
-                    self._add("CLOSE", ")", token)
-            if stream.pending:
-                self._extend(self._scan(stream.until("$", token), ""))
 
     def _environment(self, token: Token) -> None:
         opens, name = token.text.startswith("\\begin"), token.text.partition("{")[2][:-1]
@@ -365,15 +342,6 @@ class Scanner:
         else:
             return False
         return True
-
-
-def _word(word: str, token: Token, font: str = "") -> Mark:
-    upright = f"{word}_rm" if font == "rm" else word
-    if operator := v.DECORATED_OPERATORS.get(upright) or v.OPERATOR_WORDS.get(word):
-        return Mark("OPERATOR", operator, token)
-    if font and word in v.PHRASES:
-        return Mark(*v.PHRASES[word], token)
-    return Mark("NAME", upright if word in ("e", "d") else word, token)
 
 
 def _braced(marks: list[Mark], owner: Token, tokens: list[Token]) -> list[Mark]:

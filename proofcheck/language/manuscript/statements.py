@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from proofcheck.errors import InputError
@@ -28,7 +28,7 @@ class Statement:
     conditions: list[Condition] = field(default_factory=list)
 
 
-def statements(display: Form) -> list[Statement]:
+def statements(display: Form, labelled_rows: Collection[int]) -> list[Statement]:
     parts = logic.regrouped([each for part in display.row("list") for each in _unbracketed(part)])
     if any("any" in part.signs for part in parts):
         return [Statement(display)]
@@ -57,7 +57,7 @@ def statements(display: Form) -> list[Statement]:
             word = None
     if not found:
         raise InputError("the display states no relation", display.place, "mark only displays that hold <, = or >")
-    return _with_shared_conditions(found, len(opening))
+    return _with_shared_conditions(found, len(opening), labelled_rows)
 
 
 def _unbracketed(part: Form) -> Sequence[Form]:
@@ -131,11 +131,17 @@ def _is_condition(part: Form, word: str | None, found: list[Statement], followin
     raise ambiguous(part.place, "a condition", "a second statement", hint)
 
 
-def _with_shared_conditions(found: list[Statement], opening: int) -> list[Statement]:
-    """A "for all" after the last of several statements covers them all. Another condition may or may not."""
+def _with_shared_conditions(found: list[Statement], opening: int, labelled_rows: Collection[int]) -> list[Statement]:
+    """A "for all" after the last of several statements covers them all. Another condition may or may not.
+
+    A row with a label of its own stands by itself.
+    """
     *others, last = found
     closing = last.conditions[opening:]
-    bare = [other for other in others if len(other.conditions) == opening]
+    apart = (
+        max((row for row in labelled_rows if row < last.form.first.row), default=-1) if len(labelled_rows) > 1 else -1
+    )
+    bare = [other for other in others if len(other.conditions) == opening and other.form.first.row > apart]
     letters = set().union(*(condition.form.letters for condition in closing))
     touched = [other for other in bare if other.form.letters & letters]
     same_row = all(other.form.last.row == last.form.first.row for other in touched)
