@@ -75,7 +75,7 @@ def theorem(goal):
     statement = f"forall {' '.join(names)} : R, {' -> '.join([*premises, conclusion])}"
     split, x = ", ".join(f"i_bisect {name}" for name in names), names[0]
     forms = ["", f", i_autodiff {x}", f", i_taylor {x}", f", i_taylor {x}, i_prec 120"]
-    return statement, [f"interval with ({split}, i_depth {15 if names[1:] else 60}{form})" for form in forms[::-1]]
+    return statement, [f"interval with ({split}, i_depth {30 if names[1:] else 60}{form})" for form in forms[::-1]]
 
 
 def run_coq(theorems, seconds):
@@ -126,7 +126,7 @@ def main():
     for label, times in (("proofcheck", ours), ("CoqInterval", theirs)):
         proved = sum(t is not None for t in times.values())
         print(
-            f"{label}: {proved} of {len(theorems)}; {sum(times[name] for name in both):.2f} s on the {len(both)} in common"
+            f"{label}: {proved} of {len(theorems)}; {sum(times[name] for name in both):.2f} s on the {len(both)} shared"
         )
 
 

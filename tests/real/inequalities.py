@@ -283,6 +283,55 @@ log_quotient | x, y in R; x > 0; x*y > 0 | ln(x*y) - ln(x) == ln(y)
 log_signed_product | x, y in R; x*y > 0 | ln(x*y) <= x*y - 1
 stirling_upper | n in 1.. | factorial(n) <= e*sqrt(n)*(n/e)^n
 factorial_doubling | n in 1.. | factorial(n) >= 2^(n - 1)
+incomplete_gamma_applied | n in 2..; a in (0, 1); b, C in (0, oo); ln(n) >= 2*(1/a - 1) | C*b/a*uppergamma(1/a, ln(n)) <= 2*C*b/(n*a)*ln(n)^(1/a - 1)
+empirical_mass | n, K in 1..; d in (0, 1); p in [0, 1]; x in [0, 1]; p - x <= sqrt(2*p*ln(K/d)/n) | p <= 2*x + 2*ln(K/d)/n
+multiplicative_form | n in 1..; L, p in (0, oo); x in R; x - p <= sqrt(2*p*L/n) + L/(3*n) | x <= 2*p + L/n
+two_regimes | v, b, t in (0, oo) | exp(-t^2/(2*(v + b*t/3))) <= max(exp(-t^2/(4*v)), exp(-3*t/(4*b)))
+bennett_scaled | v, b, t in (0, oo) | v/b^2*((1 + b*t/v)*ln(1 + b*t/v) - b*t/v) >= t^2/(2*(v + b*t/3))
+hoeffding_rate | n in 1..; t in (0, oo); q in (0, 1); l in R; l == 4*t | exp(-l*n*t)*exp(n*l^2/8) == exp(-2*n*t^2)
+log_ratio_falls | n, m in 1..; n <= m | ln(m)/m <= ln(n)/n or n <= 2
+vc_terms | d in 1..; n in d..; t in (0, 1) | sqrt(2*d*ln(e*n/d)/n) + sqrt(ln(1/t)/(2*n)) <= sqrt((4*d*ln(e*n/d) + ln(1/t))/n)
+descent_step | h, L in (0, oo); h <= 1/L; g in R | -h*g^2 + L*h^2*g^2/2 <= -h*g^2/2
+linear_rate | m, L in (0, oo); m <= L; T in 1..; r in (0, 1); T >= L/m*ln(1/r) | (1 - m/L)^T <= r
+root_sum_step | t in 1.. | 2*sqrt(t - 1) + 1/sqrt(t) <= 2*sqrt(t)
+adagrad_step | a, b in [0, oo); a + b > 0 | b/sqrt(a + b) <= 2*(sqrt(a + b) - sqrt(a))
+elliptical_potential | x in [0, 1] | x <= 2*ln(1 + x)
+ucb_pulls | D in (0, 1); T in 2..; s in 1..; s >= 8*ln(T)/D^2 | 2*sqrt(2*ln(T)/s) <= D
+adaboost_error | g in (0, 1/2); T in 1.. | (2*sqrt((1/2 - g)*(1/2 + g)))^T <= exp(-2*g^2*T)
+adaboost_step | r in (0, 1) | (1 - r)*exp(-ln((1 - r)/r)/2) + r*exp(ln((1 - r)/r)/2) == 2*sqrt(r*(1 - r))
+power_from_below | x in (0, 1/2]; n in 1.. | (1 - x)^n >= exp(-2*n*x)
+hellinger_variation | p, q in (0, 1) | (sqrt(p) - sqrt(q))^2 + (sqrt(1 - p) - sqrt(1 - q))^2 <= 2*abs(p - q)
+surrogate_losses | z in R | max(0, 1 - z) >= ind(z <= 0) and exp(-z) >= max(0, 1 - z)
+power_chord | t in (0, 1]; k in 1.. | (1 + t)^k <= 1 + (2^k - 1)*t
+freedman_mgf | l in (0, 1); x in (-oo, 1] | exp(l*x) <= 1 + l*x + (e - 2)*l^2*x^2
+catoni | x in R | ln(1 + x + x^2/2) >= -ln(1 - x + x^2/2)
+exp_sandwich | x in [-1/2, 1/2] | exp(x - x^2) <= 1 + x <= exp(x)
+gaussian_two_sided | t in [0, oo) | 2*(1 - Phi(t)) <= exp(-t^2/2)
+mills_series | t in (0, oo) | 1 - Phi(t) >= (1/t - 1/t^3)*exp(-t^2/2)/sqrt(2*pi)
+birnbaum | t in [0, oo) | 1 - Phi(t) > 2/(t + sqrt(t^2 + 4))*exp(-t^2/2)/sqrt(2*pi)
+gaussian_kl | s, u in (0, oo); m in R | ln(u/s) + (s^2 + m^2)/(2*u^2) - 1/2 >= 0
+privacy_factor | r in (0, 1) | exp(r) - 1 <= 2*r and (exp(r) - 1)/(exp(r) + 1) <= r/2
+union_threshold | n in 1..; K in 2..; d in (0, 1) | K*exp(-n*(sqrt(ln(K/d)/n))^2) <= d
+square_lipschitz | x, y in [0, 1] | abs(x^2 - y^2) <= 2*abs(x - y)
+log_lipschitz | x, y in [1, oo) | abs(ln(x) - ln(y)) <= abs(x - y)
+unit_product | a, b, c in (0, oo); a*b*c == 1 | a + b + c >= 3
+unit_sum | a, b in [0, oo); a + b == 1 | a^2 + b^2 >= 1/2
+quartic | x, y in R | x^4 + y^4 + 2 >= 4*x*y
+dyadic_scale | n in 1.. | floor(log2(n)) + 1 > log2(n) and 2^ceil(log2(n)) < 2*n
+ceil_quotient | n in 1..; K in 1..n | ceil(n/K) <= 2*n/K
+log_entropy_tail | x in (0, 1) | (1 - x)*ln(1 - x) >= -x + x^2/2
+log_product_peak | x in (0, 1) | ln(x)*ln(1 - x) <= ln(2)^2
+exp_above_entropy | x in (0, oo) | exp(x) > 1 + (1 + x)*ln(1 + x)
+redheffer | x in [0, pi] | sin(x) >= x*(pi^2 - x^2)/(pi^2 + x^2)
+tanh_lower | x in (0, oo) | tanh(x) > x/(1 + x)
+two_norms | a, b in (0, oo) | sqrt(a^2 + b^2) <= a + b <= sqrt(2)*sqrt(a^2 + b^2)
+geometric_sum | q in (0, 1); T in 1.. | (1 - q^T)/(1 - q) <= min(T, 1/(1 - q))
+root_limit | n in 1..; x in (0, oo) | n*(x^(1/n) - 1) >= ln(x)
+integral_normal | x in R | integral(exp(-t^2/2), t, -oo, x) == sqrt(2*pi)*Phi(x)
+integral_of_minimum | a in (0, oo) | integral(min(1, exp(-t/a)), t, 0, oo) == a
+integral_tail | n in 1..; K in 2.. | integral(2*K*exp(-n*t^2), t, sqrt(ln(2*K)/n), oo) <= 1/(2*sqrt(n*ln(2*K)))
+integral_atan | x in [0, 1] | integral(1/(1 + t^2), t, 0, x) <= x
+power_in_unit | n in 0..; x in [-1, 1] | abs(x^n) <= 1
 """)
 
 # True as well, and out of reach at the default effort.
@@ -292,6 +341,9 @@ erf_square | x in R | erf(x)^2 <= 1 - exp(-4*x^2/pi)
 bretagnolle_huber | a, b in (0, 1) | abs(a - b) <= sqrt(1 - exp(-kl(a, b)))
 binomial_upper | n in 1..; k in 1..n | binomial(n, k) <= (e*n/k)^k
 central_binomial | n in 1.. | binomial(2*n, n) <= 4^n/sqrt(3*n + 1)
+motzkin | x, y in R | x^4*y^2 + x^2*y^4 - 3*x^2*y^2 + 1 >= 0
+kl_bernstein | p in (0, 1); t in (0, 1 - p) | kl(p + t, p) >= t^2/(2*(p*(1 - p) + t/3))
+gamma_lower | x in (0, oo) | gamma(x + 1) >= (x/e)^x
 """)
 
 TRUE = ANALYSIS | ALGEBRA | FURTHER

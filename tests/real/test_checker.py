@@ -1,4 +1,5 @@
 """The checker, offered false steps, altered proofs and malformed ones."""
+# ruff: noqa: E501
 
 import copy
 import json

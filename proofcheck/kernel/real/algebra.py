@@ -7,7 +7,7 @@ no signs; the context is used only to drop an `abs`, a `max` or a `floor` whose 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from math import lcm
@@ -131,7 +131,8 @@ def power(context: Context, base: Term, exponent: Rational) -> Term:
             part = _size(context, part)
         elif type(k) is int and len(part) > 1 and context.signs(part) <= NONPOSITIVE:
             part, c = -part, c * (-1) ** int(k * exponent % 2)
-        powers[key] = powers.get(key := as_atom(part), 0) + k * exponent
+        key = as_atom(part)
+        powers[key] = powers.get(key, 0) + k * exponent
     return expanded(powers).scaled(c)
 
 
@@ -221,7 +222,7 @@ def _special_value(function: str, argument: Term) -> Term | None:
     return None
 
 
-_ALGEBRAIC = {"group": lambda _, term: term, "abs": absolute, "ln": ln, "exp": exp}
+_ALGEBRAIC: dict[str, Callable[..., Term]] = {"group": lambda _, term: term, "abs": absolute, "ln": ln, "exp": exp}
 
 
 def substitute(context: Context, term: Term, values: Mapping[Atom, Term]) -> Term:

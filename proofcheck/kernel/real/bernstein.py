@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import product
 from math import prod
 
-from flint import fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 from proofcheck.kernel.real.context import ANY, NONNEGATIVE, POSITIVE, Context, Signs
-from proofcheck.kernel.real.terms import Atom, Term
+from proofcheck.kernel.real.terms import MOST_BITS, Atom, Term
 
-MOST_COEFFICIENTS = 20_000
+_MOST_PRODUCTS = 200_000
 _HIGHEST_DEGREE = 40
 
 
@@ -22,7 +22,7 @@ def degrees(term: Term) -> dict[Atom, int] | None:
             if not isinstance(k, int) or not 0 < k <= _HIGHEST_DEGREE:
                 return None
             found[base] = max(found.get(base, 0), k)
-    return found if found and prod(d + 1 for d in found.values()) <= MOST_COEFFICIENTS else None
+    return found if found and len(term) * prod(d + 1 for d in found.values()) <= _MOST_PRODUCTS else None
 
 
 def signs(context: Context, term: Term) -> Signs:
@@ -39,14 +39,18 @@ def signs(context: Context, term: Term) -> Signs:
     powers, corners = {}, []
     for (base, top), t in zip(tops.items(), ring.gens(), strict=True):
         low, high, *_ = context.range(base.term)
+        if top * max(fmpq(end or 0).height_bits() for end in (low, high)) > MOST_BITS // len(tops):
+            return ANY
         if low is not None and high is not None:
             powers[base] = [(low + high * t) ** k * (1 + t) ** (top - k) for k in range(top + 1)]
-        elif low is not None or high is not None:
-            powers[base] = [(high - t if low is None else low + t) ** k for k in range(top + 1)]
+        elif (end := high if low is None else low) is not None:
+            powers[base] = [(end - t if low is None else end + t) ** k for k in range(top + 1)]
         else:
             return ANY
         corners.append((0,) if low is None or high is None else (0, top))
-    form = sum(c * prod(powers[base][int(part.powers.get(base, 0))] for base in tops) for part, c in term.terms.items())
+    form = ring.constant(0)
+    for part, c in term.terms.items():
+        form += c * prod(powers[base][int(part.powers.get(base, 0))] for base in tops)
     if any(c.p < 0 for c in form.coeffs()):
         return ANY
     return POSITIVE if all(form[corner] for corner in product(*corners)) else NONNEGATIVE

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -79,7 +80,7 @@ def limit(context: Context, term: Term, x: Atom, end: Value, side: int) -> Term:
     near = context.within(_SMALL.term, _NEAR)
     step = _SMALL.term.scaled(side)
     value = end + step if isinstance(end, Term) else algebra.power(near, -step, -1)
-    return _finite(_growth(context, algebra.substitute(near, term, {x: value})))
+    return _finite(_growth(near, algebra.substitute(near, term, {x: value})))
 
 
 def _finite(growth: _Growth) -> Term:
@@ -117,9 +118,25 @@ def _of_product(context: Context, part: Monomial) -> _Growth:
     return _Growth(ZERO)
 
 
+def _escape(context: Context, term: Term) -> int:
+    """1 or -1 if the term is found to tend to the infinity of that sign, and otherwise 0."""
+    for way in (1, -1):
+        with suppress(Rejected):
+            if context.signs(term.scaled(way)) == POSITIVE and len(term) == 1:
+                return 0 if _finite(_growth(context, algebra.power(context, term, -1))) else way
+            growth = _growth(context, term)
+            if growth.order > _LEVEL and context.signs(growth.lead.scaled(way)) == POSITIVE:
+                return way
+    return 0
+
+
 def _of_atom(context: Context, base: Atom) -> _Growth:
     if base == _SMALL:
         return _Growth(ONE, (-1, 0))
+    if base.function in PRIMITIVES and any(ends := PRIMITIVES[base.function].ends):
+        *still, moving = base.arguments
+        if not any(_SMALL in argument.parts for argument in still) and (way := _escape(context, moving)):
+            return _Growth(_instance(context, base, ends[way > 0]))
     *fixed, last = [_growth(context, argument) for argument in base.arguments]
     if base.function in ("group", "abs"):
         return _Growth(algebra.call(context, base.function, last.lead), last.order)
@@ -128,10 +145,6 @@ def _of_atom(context: Context, base: Atom) -> _Growth:
         return _Growth(ONE.scaled(last.order[0]), (0, 1))
     if not FUNCTIONS[base.function].derivatives:
         raise Rejected(f"`{base.function}` is not known to be continuous")
-    if last.order > _LEVEL and not any(_SMALL in argument.parts for argument in base.arguments[:-1]):
-        rises = context.signs(last.lead) <= POSITIVE
-        context.require(last.lead if rises else -last.lead, POSITIVE)
-        return _Growth(_instance(context, base, PRIMITIVES[base.function].ends[rises]))
     limits = [_finite(each) for each in (*fixed, last)]
     if domain := FUNCTIONS[base.function].domain:
         Reading(context, dict(zip("xy", limits, strict=False))).expect(formula(domain))

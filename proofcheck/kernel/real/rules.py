@@ -315,19 +315,17 @@ def integrate(goal: Sequent, position: int, t: Atom, antiderivative: Term) -> li
     ends = [reading.value(node.low), reading.value(node.high)]
     if reading.truth(relation(node.low, "==", node.high)):
         _demand(isinstance(ends[0], Term), "both ends are at one infinity")
-        value, premises = ZERO, []
-    else:
-        way = 1 if reading.truth(relation(node.low, "<", node.high)) else -1
-        inside = context
-        for end, side in zip(ends, (way, -way), strict=True):
-            inside = inside.assume((t.term - end).scaled(side), POSITIVE) if isinstance(end, Term) else inside
-        for condition, signs in algebra.conditions(antiderivative):
-            context.require(condition, ANY if t in condition.parts else signs)
-        premises, inside = _analytic(inside, antiderivative, t)
-        slope = fresh_name("slope", {node.name, *free_names(node)})
-        values: dict[str | n.Integral, Term] = {name: goal.values[name] for name in free_names(node)}
-        values |= {node.name: t.term, slope: calculus.derivative(inside, antiderivative, t)}
-        premises.append(Sequent(inside, relation(node.body, "==", n.Name(slope)), (), values))
-        start, stop = (calculus.limit(context, antiderivative, t, *at) for at in zip(ends, (way, -way), strict=True))
-        value = stop - start
-    return [*premises, replace(goal, values={**goal.values, node: value})]
+        return [replace(goal, values={**goal.values, node: ZERO})]
+    way = 1 if reading.truth(relation(node.low, "<", node.high)) else -1
+    inside = context
+    for end, side in zip(ends, (way, -way), strict=True):
+        inside = inside.assume((t.term - end).scaled(side), POSITIVE) if isinstance(end, Term) else inside
+    for condition, signs in algebra.conditions(antiderivative):
+        context.require(condition, ANY if t in condition.parts else signs)
+    premises, inside = _analytic(inside, antiderivative, t)
+    slope = fresh_name("slope", {node.name, *free_names(node)})
+    values: dict[str | n.Integral, Term] = {name: goal.values[name] for name in free_names(node)}
+    values |= {node.name: t.term, slope: calculus.derivative(inside, antiderivative, t)}
+    premises.append(Sequent(inside, relation(node.body, "==", n.Name(slope)), (), values))
+    start, stop = (calculus.limit(context, antiderivative, t, *at) for at in zip(ends, (way, -way), strict=True))
+    return [*premises, replace(goal, values={**goal.values, node: stop - start})]

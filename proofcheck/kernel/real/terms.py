@@ -192,7 +192,7 @@ def product(terms: Iterable[Term]) -> Term:
 
 
 def expanded(powers: Powers) -> Term:
-    """The product, with whole powers of groups and even powers of absolute values multiplied out where that is cheap."""
+    """The product, with whole powers of groups and even powers of `abs` multiplied out where that is cheap."""
     kept, factors = dict(powers), []
     for base, k in powers.items():
         if base.function in ("group", "abs"):

@@ -18,7 +18,7 @@ from proofcheck.prover.real.search import FAILURES, Exhausted, Search, written
 from proofcheck.prover.real.statements import Statements
 from proofcheck.prover.real.tactics import tactics
 
-WORK = 120_000
+WORK = 70_000
 _MOST_HARD = 6
 
 

@@ -90,7 +90,7 @@ def _leading(context: Context, part: Monomial, t: Atom) -> Term:
     if not others:
         rate = algebra.cancelled(over(slope(power) * t.term, power))
         shape = algebra.cancelled(over(degree + ONE, rate)) if t not in rate.parts else None
-        if shape is None or ((k := shape.rational) is not None and (k > 1 or k == 1) and (2 * k).q == 1):
+        if shape is None or ((steps := shape.rational) is not None and steps >= 1 and (2 * steps).q == 1):
             return algebra.cancelled(over(part.term, slope(power)))
         size = algebra.cancelled(-power * algebra.exp(context, -rate * log)) if rate.rational is None else None
         size = size or -power * algebra.power(context, t.term, -(rate.rational or 0))

@@ -76,7 +76,7 @@ class _Bisection:
     def _bend(self, x: Atom) -> float:
         """How much the slope along an axis varies over the box. The error of an enclosure is mostly due to that."""
         if self.degrees:
-            return self.degrees[x] > 1
+            return self.degrees[x] > 1 or bool(self.constraints)
         if x not in self.slopes or not self.draft.samples.count:
             return 1
         spread = np.nanstd(self.draft.samples.estimate(self.slopes[x])[0]) * self.widths[x]
@@ -104,7 +104,7 @@ class _Bisection:
                 draft.search.spend(6 * self.size)
                 if (rates := context.signs(self.slopes[x])) <= NONNEGATIVE or rates <= NONPOSITIVE:
                     return from_end(draft, x, number(sides[x][not rates <= NONNEGATIVE] or 0))
-        exact = self.degrees and not self.constraints and any(self.bends[x] for x in wide)
+        exact = self.degrees and any(self.bends[x] for x in wide)
         x = max(
             wide, key=lambda x: _width(sides[x]) / self.widths[x] * (self.bends[x] if level % 5 < 4 or exact else 1)
         )

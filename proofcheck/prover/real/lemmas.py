@@ -11,9 +11,9 @@ import numpy as np
 from flint import fmpq
 
 from proofcheck.kernel.real import algebra
-from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE, Context
+from proofcheck.kernel.real.context import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Context
 from proofcheck.kernel.real.rules import Sequent
-from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, number, total, variable
+from proofcheck.kernel.real.terms import ONE, ZERO, Atom, Term, monomial, number, total, variable
 from proofcheck.prover.real import boxes, linear, shapes, slopes
 from proofcheck.prover.real.samples import to_float
 from proofcheck.prover.real.search import FAILURES, Draft, Steps, Stuck
@@ -123,6 +123,33 @@ def _comparisons(draft: Draft, terms: list[Term]) -> Iterator[Term]:
                 shared = sum(part in draft.term.terms for part in gap.terms if part)
                 if shared and not context.signs(gap) <= NONNEGATIVE:
                     yield gap
+
+
+def digest(draft: Draft) -> Steps:
+    """Take logarithms of the facts that compare two exponentials, drop factors of known sign, and start again."""
+    before = draft.context
+    keys = [key for key in shapes.related(before, draft.term) if 1 < len(key) <= 12 or shapes.atoms([key], "exp")]
+    for fact, strict in shapes.facts(before, keys[-_MOST_LEMMAS:]):
+        signs, left = POSITIVE if strict else NONNEGATIVE, shapes.select(fact, lambda _, c: c > 0)
+        draft.search.spend(10 + 4 * len(fact))
+        with suppress(*FAILURES):
+            has_exp = len(fact) == 2 and any(shapes.variables(shapes.exponent(part)) for part in fact.terms)
+            if has_exp and before.signs(left) == POSITIVE == before.signs(left - fact):
+                top, bottom = algebra.ln(before, left), algebra.ln(before, left - fact)
+                draft.have(fact := top - bottom, signs, partial(_by_exponentials, draft, bottom))
+            c, factors = algebra.factor(fact)
+            unknown = [part for part in factors if draft.context.signs(part) not in (POSITIVE, NEGATIVE)]
+            if len(unknown) == 1 and factors[unknown[0]] == 1 and len(factors) > 1:
+                others = monomial({algebra.as_atom(part): -k for part, k in factors.items() if part != unknown[0]})
+                sign = min(draft.context.signs(weight := others.term.scaled(1 / c)), default=1)
+                draft.have(unknown[0].scaled(sign), signs, draft.as_sum([[fact, weight.scaled(sign)]]))
+    if draft.context is before:
+        raise Stuck
+    return draft.finish()
+
+
+def _by_exponentials(draft: Draft, right: Term, goal: Sequent) -> Steps:
+    return draft.at(goal, 0).then("apply", "exp", right).finish()
 
 
 def chain(draft: Draft) -> Steps:

@@ -10,7 +10,6 @@ from flint import fmpq
 
 from proofcheck.kernel.real.algebra import as_atom
 from proofcheck.kernel.real.context import NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, Context
-from proofcheck.kernel.real.rules import Sequent
 from proofcheck.kernel.real.terms import ONE, Atom, Monomial, Term, expanded, lowest_powers, monomial, number, product
 from proofcheck.prover.real import shapes, simplex
 from proofcheck.prover.real.search import Draft, Steps, Stuck
@@ -83,11 +82,7 @@ def _refutation(draft: Draft, fill: Callable[[_Columns, list[Term]], Iterable[ob
     columns = _Columns(draft)
     for _ in fill(columns, keys):
         if products := columns.certificate():
-
-            def conclude(goal: Sequent, products: list[list[Term]] = products) -> Steps:
-                return draft.at(goal).close("add", products)
-
-            return draft.refute(conclude)
+            return draft.refute(draft.as_sum(products))
     raise Stuck
 
 

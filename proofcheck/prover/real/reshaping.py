@@ -49,9 +49,7 @@ def eliminate(draft: Draft) -> Steps:
                 value = -intercept * shapes.reciprocal(context, slope)
                 if base not in context.integers or context.is_whole(value):
                     because = [[key - number(low), shapes.reciprocal(context, slope)]]
-                    draft.have(
-                        base.term - value, NULL, lambda goal, because=because: draft.at(goal).close("add", because)
-                    )
+                    draft.have(base.term - value, NULL, draft.as_sum(because))
                     return commit(draft.then("rewrite", {base: value}).finish)
     for base in shapes.atoms([term, *keys], "abs", "max", "floor"):
         if algebra.call(context, base.function, *base.arguments) != base.term:
@@ -171,14 +169,11 @@ def logarithms(draft: Draft, most: int) -> Steps:
     if len(term) > most or shapes.atoms([term], "erfc", "uppergamma"):
         raise Stuck
     for sign in (1, -1):
-        side = shapes.select(term, lambda part, c, sign=sign: c * sign > 0 and "exp(" in part)
+        side = Term({part: c for part, c in term.terms.items() if c * sign > 0 and shapes.exponent(part)})
         rest = term - side
         if len(side) == 1 and rest and shapes.variables(shapes.exponent(next(iter(side.terms)))):
-            if len(rest) > 1 and any(
-                base.function == "exp" and shapes.variables(base.term) for base in shapes.bases(rest)
-            ):
-                if len(rest) > 3:
-                    continue
+            if len(rest) > 3 and any(shapes.variables(shapes.exponent(part)) for part in rest.terms):
+                continue
             right, other = (-rest, -rest) if sign > 0 else (-side, rest)
             seen = draft.samples.signs(other)
             if seen == POSITIVE:
@@ -296,6 +291,21 @@ def complete_square(draft: Draft) -> Steps:
         return (each for *_, each in sorted(found, key=lambda entry: entry[:2])[:2])
 
     return draft.first(attempts(), 0.7)
+
+
+def by_contradiction(draft: Draft) -> Steps:
+    """Assume the opposite, so that it can be used against a fact that is harder than the target."""
+    if not any(len(key.text) > len(draft.term.text) for key in shapes.related(draft.context, draft.term)):
+        raise Stuck
+    return draft.close("cases", *draft.goal.sign, by=lambda goal: _unless_evident(draft.at(goal)))
+
+
+def orthants(draft: Draft) -> Steps:
+    """Split on the sign of a variable, if only a few have no sign."""
+    free = [x.term for x in shapes.variables(draft.term) if draft.samples.signs(x.term) == NONZERO]
+    if not 0 < len(free) <= 2 or not shapes.variables(draft.term)[1:]:
+        raise Stuck
+    return three_ways(draft, free[0])
 
 
 def smallest_integer(draft: Draft) -> Steps:

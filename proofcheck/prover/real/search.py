@@ -222,6 +222,10 @@ class Draft:
             raise Stuck
         return self.steps + [step for premise in premises for step in (by or self.solve)(premise)]
 
+    def as_sum(self, products: list[list[Term]]) -> Method:
+        """The method that proves a goal as this sum of products."""
+        return lambda goal: self.at(goal).close("add", products)
+
     def finish(self, by: Method | None = None) -> Steps:
         return self.steps + (by or self.solve)(self.goal)
 

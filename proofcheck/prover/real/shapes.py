@@ -117,7 +117,7 @@ def _isolated(context: Context, term: Term, x: Atom, fuel: int) -> list[Term]:
         ((base, k),) = powers.items()
         value = algebra.power(context, value, 1 / fmpq(k))
         if base == x:
-            return [value, -value] if type(k) is int and k % 2 == 0 else [value]
+            return [value, -value] if type(k) is int and abs(k) > 1 else [value]
         if base.function != "group":
             return []
         inner = base.base - value

@@ -30,8 +30,9 @@ def solve(columns: Sequence[Mapping[str, fmpq]], unit: str, spend: Callable[[flo
         for row, c in columns[column].items():
             matrix[rows[row], j] = to_float(c)
     spend(10 + sum(len(columns[j]) for j in useful) / 4)
-    weights = _phase_one(matrix, spend)
-    for least in () if weights is None else (100 * _NUDGE, 0):
+    if (weights := _phase_one(matrix, spend)) is None:
+        return None
+    for least in (100 * _NUDGE, 0):
         support = [useful[j] for j in np.flatnonzero((weights > least) | (np.array(useful) == 0))]
         spend(len(support) ** 2 / 4)
         if exact := _exactly([columns[j] for j in support], unit):
@@ -52,7 +53,7 @@ def _useful(columns: Sequence[Mapping[str, fmpq]], unit: str) -> list[int]:
 
 
 def _phase_one(matrix: Array, spend: Callable[[float], None]) -> Array | None:
-    """The simplex method. The right side is nudged along the columns, as it is so degenerate that pivots would stall."""
+    """The simplex method. The right side is so degenerate that pivots would stall, so it is nudged a little."""
     height, width = matrix.shape
     matrix = np.nan_to_num(matrix)
     matrix /= np.abs(matrix).max(axis=0) + 1e-300

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
+
 from proofcheck.kernel.real import algebra, calculus
 from proofcheck.kernel.real.context import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from proofcheck.kernel.real.reading import Value
@@ -57,8 +59,8 @@ def scalings(draft: Draft, x: Atom) -> Iterator[tuple[Term, Term]]:
                 logs = [each for each in shapes.bases(term) if x in each.parts and each.function in _ISOLATED]
                 rest, scaled = term, ZERO
                 for each in logs:
-                    if part := shapes.linear(rest, each):
-                        scaled, rest = scaled + algebra.cancelled(part[0] * inverse) * each.term, part[1]
+                    if line := shapes.linear(rest, each):
+                        scaled, rest = scaled + algebra.cancelled(line[0] * inverse) * each.term, line[1]
                 yield weight, scaled + rest * inverse
     for part in reversed(term.terms):
         if x in (power := shapes.exponent(part)).parts and len(done) < 3:
@@ -102,10 +104,11 @@ def before_clearing(draft: Draft) -> Steps:
 
 def monotone(draft: Draft) -> Steps:
     """Move one variable to a bound, a critical point or a point of contact, downhill all the way."""
-    found = []
+    found: list[tuple[int, Callable[[Draft], Steps]]] = []
     for x in shapes.variables(draft.term):
         with suppress(*FAILURES):
-            ends = [*bounds_on(draft, x), ZERO, ONE, *(y.term for y in shapes.variables(draft.term) if y != x), 1, -1]
+            others = [y.term for y in shapes.variables(draft.term) if y != x]
+            ends: list[Value] = [*bounds_on(draft, x), ZERO, ONE, *others, 1, -1]
             for weight, scaled in scalings(draft, x):
                 found += _moves(draft, x, weight, scaled, ends)
     found.sort(key=lambda entry: entry[0])
@@ -124,7 +127,7 @@ def _moves(
         draft.search.spend(30 + 10 * len(slope))
         critical = shapes.roots(context, slope, x)
     for end in dict.fromkeys([*critical, *ends]):
-        sides = -end if isinstance(end, int) else samples.sign(x.term - end)
+        sides = np.full(samples.count, -end) if isinstance(end, int) else samples.sign(x.term - end)
         if (rates * sides < 0).any() or not (isinstance(end, int) or sides.any()):
             continue
         if isinstance(end, Term) and not draft.search.seems_defined(context, end):

@@ -68,7 +68,8 @@ class Statements:
             self._spend(_statement(draft))
             try:
                 try:
-                    return [*draft.steps, *rules.evident(draft.goal), ("evident",)]  # type: ignore[list-item]
+                    rules.evident(draft.goal)
+                    return [*draft.steps, ("evident",)]
                 except Unintegrated as need:
                     self._integrate(draft, need)
             except Undefined:
@@ -123,7 +124,10 @@ class Statements:
 
     def _integrate(self, draft: Draft, need: Unintegrated) -> None:
         position = rules.integrals(draft.goal).index(need.node)
-        t, found = antiderivative(draft, need.node)
+        try:
+            t, found = antiderivative(draft, need.node)
+        except Undefined:
+            raise Stuck from None
         rules.integrate(draft.goal, position, t, found)  # lets a condition that must be split on reach the caller
         trial = draft.at(draft.goal)
         *premises, goal = trial.apply("integrate", position, t, found)

@@ -45,6 +45,7 @@ _INEQUALITY = [
     Tactic(slopes.before_clearing, least=1, cost=1, share=0.4),
     Tactic(reshaping.factorise),
     Tactic(univariate, share=0.7, deep=False),
+    Tactic(lemmas.digest, least=1, share=0.7),
     Tactic(lemmas.signs_of_atoms, least=1, share=0.7),
     Tactic(reshaping.collect, least=1, share=0.5),
     Tactic(reshaping.complete_square, least=1, share=0.5),
@@ -60,6 +61,8 @@ _INEQUALITY = [
     Tactic(slopes.concave, least=1, cost=1, share=0.4),
     Tactic(reshaping.exponentials, least=1, cost=1, share=0.3),
     *_PRODUCTS,
+    Tactic(reshaping.orthants, least=2, cost=1, share=0.5),
+    Tactic(reshaping.by_contradiction, least=2, share=0.5),
     Tactic(boxes.bisect, least=3, cost=3, share=0.6, deep=False),
     *_LAST,
 ]

@@ -108,9 +108,8 @@ def _contact(draft: Draft, x: Atom, points: Array, view: Samples, ends: tuple[Va
     value, error = view.estimate(draft.term)
     middle = value[1:-1]
     dips = np.flatnonzero((middle <= value[:-2]) & (middle <= value[2:]) & (4 * middle < value[:-2] + value[2:]))
-    dips = [i for i in dips if max(value[i], value[i + 2]) > 100 * error[i + 1]][:4]
     guesses = [number(c) for c in (0, 1) if points[0] < c < points[-1]]
-    for i in dips:
+    for i in [i for i in dips if max(value[i], value[i + 2]) > 100 * error[i + 1]][:4]:
         guesses += _near(draft, x, points[i], points[i + 2])
     for guess in dict.fromkeys(guesses):
         with suppress(*FAILURES):
