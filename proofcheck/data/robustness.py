@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from proofcheck.data.files import Data
@@ -31,7 +31,7 @@ class RobustnessBounds:
     partition: str
     n: int
     columns: int
-    K: int
+    K: int = field(repr=False)  # Python refuses to print an integer of more than 4,300 digits
     seen: int
     delta: Fraction
     max_loss: Fraction

@@ -58,7 +58,7 @@ def classes(task: Averaging, name: str, law: Sample | Multinomial) -> Classes | 
     if any(other != length for other in lengths):
         return None
     places: dict[Hashable, list[int]] = {}
-    for place, column in enumerate(zip(*(map(_key, row) for row in rows), strict=True) if rows else [()] * length):
+    for place, column in enumerate(zip(*map(_keys, rows), strict=True) if rows else [()] * length):
         places.setdefault(column, []).append(place)
     return Classes(symmetry, list(places.values()))
 
@@ -67,6 +67,6 @@ def _is_matrix(vector: Sequence[Value]) -> bool:
     return len(vector) > 0 and isinstance(vector[0], tuple | Runs)
 
 
-def _key(x: Value) -> Hashable:
+def _keys(row: Sequence[Value]) -> Sequence[Hashable]:
     """Equal keys mean equal values. A fraction is slow to hash."""
-    return (int(x.p), int(x.q)) if type(x) is fmpq else (x, 1)
+    return [str(fmpq(x)) if type(x) in (int, fmpq) else x for x in row] if fmpq in map(type, row) else row

@@ -26,11 +26,12 @@ from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Parameter, Random, Scope
+from proofcheck.language.terms import walk
 from proofcheck.probability.laws import LAWS, Law
 
 CONSTANTS = {"e": real.E, "pi": real.PI, "oo": real.INFINITY}
 _REMEMBERED = 10_000
-_LONG = 1000
+_LONG, _SHORT_RUN = 1000, 10
 
 
 @dataclass(eq=False, slots=True)
@@ -226,7 +227,11 @@ class Evaluator:
         indices, (low, high) = _values(cells), (domain.low, domain.high)
         assert low is not None and high is not None
         read = [*indices.values(), *(self.cells[name].value for name in self.scope.variables(node, frozenset(cells)))]
-        if high - low < self.allowance and not any(isinstance(value, Runs) for value in read):
+        defined = (part for line in self.scope.definitions_used(node) for part in walk(line.body))
+        in_runs = any(isinstance(value, Runs) and len(value) > _SHORT_RUN * len(value.runs) for value in read) or any(
+            isinstance(part, n.Reduce | n.Listing) and part.operator == "runs" for part in defined
+        )
+        if high - low < self.allowance and not in_runs:
             return None
         try:
             return stretches.reduced(self, node, indices, low, high, exactly=high - low < self.allowance)

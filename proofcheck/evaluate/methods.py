@@ -61,7 +61,8 @@ def _enumerated(task: Averaging) -> Number:
 
 def _by_tallies(task: Averaging, name: str, law: Sample, found: Classes) -> Number:
     """The other variables, if there are any, are averaged for each tally of this one."""
-    places = [[row * width(law) + i for i in some] for row in range(law.rows or 1) for some in found.places]
+    starts = range(0, law.n, width(law))
+    places = [[start + place for place in some] for start in starts for some in found.places]
     tallied = replace(task, laws={name: Tallies(law, places)})
     if others := {other: task.laws[other] for other in task.laws if other != name}:
         inner = replace(task, laws=others)

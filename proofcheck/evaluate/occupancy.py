@@ -146,21 +146,26 @@ def by_occupancy(task: Averaging, name: str, law: Multinomial) -> Number:
     if any(x.kind is not Kind.STEP for x in users):
         raise Declined
     task.evaluator.spend(_PER_RUN * len(number.runs))
-    unusual = _chance_of_passing(number, [x.detail[0] for x in users])
+    unusual = _chance_of_passing(number, [x.detail for x in users])
     usual = graph.value_at(root, means)
     if isinstance(usual, real.Real):
         return real.between(0, 1)
     return usual if unusual == 0 else real.between(usual, unusual if usual == 0 else 1 - unusual)  # type: ignore[arg-type]
 
 
-def _chance_of_passing(number: Occupancy, thresholds: list[Finite]) -> Finite:
-    """A bound on the probability that the number is not on the same side of every threshold as its mean."""
-    sides = [order.compare(threshold, number.mean) for threshold in thresholds]
+def _chance_of_passing(number: Occupancy, steps: list[tuple[Finite, str]]) -> Finite:
+    """A bound on the probability that the number is not on the same side of every step as its mean."""
+    sides = [order.compare(threshold, number.mean) for threshold, _ in steps]
     with ctx.workprec(BITS):
-        bound = arb(0 in sides)
+        bound = arb(int(0 in sides))
         for way in (1, -1):
-            if beyond := [x * way for x, side in zip(thresholds, sides, strict=True) if side == way]:
-                bound += number.tail(order.minimum(beyond) * way, way)  # type: ignore[arg-type]
+            within_reach = [
+                threshold * way
+                for (threshold, relation), side in zip(steps, sides, strict=True)
+                if side == way and number.can_reach(threshold, way, beyond=(relation == ">") == (way == 1))
+            ]
+            if within_reach:
+                bound += number.tail(order.minimum(within_reach) * way, way)  # type: ignore[arg-type]
         if not bound < 1:
             return 1
         # A bound that is too small to write out is raised.

@@ -46,16 +46,14 @@ class Outcomes:
         if not self._event and isinstance(self._probe(), Bounds):
             cost += size * (program.exact_cost + 3)
         bits = sum(source.bits for source in blocks.sources)
-        exact = cost + blocks.cost(bits, self._event) if are_exact(blocks.sources) else None
-        return in_either(
-            "blocks", partial(shares.average, blocks, exact or 0), exact, cost + blocks.cost(None, self._event)
-        )
+        exact = cost + blocks.cost(bits) if are_exact(blocks.sources) else None
+        return in_either("blocks", partial(shares.average, blocks, exact or 0), exact, cost + blocks.cost(None))
 
     @cached_property
     def blocks(self) -> Blocks:
         sources = [listed(x.source) if isinstance(x.source, Hypergeometric) else x.source for x in self._marginals]
         held = len(self._program.vertices) + sum(len(x.variables) for x in self._marginals) ** 2 // 16
-        return Blocks(sources, self._values, max(_SMALLEST_BLOCK, min(_BLOCK, _HELD // held)))
+        return Blocks(sources, self._values, self._event, max(_SMALLEST_BLOCK, min(_BLOCK, _HELD // held)))
 
     @cached_property
     def _layout(self) -> dict[int, tuple[Vertex, int, Urn | Listed]]:

@@ -36,7 +36,7 @@ from proofcheck.probability.laws import Hypergeometric
 from proofcheck.probability.sources import Listed, Plan, Spend, Steps, Urn, ball
 from proofcheck.probability.tables import Cell, Rule, Table
 
-_CHEAP = 300  # a plan that costs no more is not worth trying to beat
+_CHEAP = 700  # a plan that costs no more is not worth trying to beat
 _FEW_AMOUNTS = 4
 
 
@@ -65,18 +65,28 @@ class Planner:
             [variable] = self.marginals[0].variables
             steps, bottom = steps_on(self.root, variable, count.low, count.high, self.meter.spend)
             return self.meter.ranked(_rescaled(counts.plans(count, steps), fmpq(1, bottom), 0))
+        if not graph.is_total(self.root):
+            self._try_extremes()
         found = Outcomes(self.root, self.marginals, self.meter, self.event).plans()
+        cheap = _CHEAP * (100 if self._is_shapeless() else 8 if self.marginals[1:] else 1)
         for attempt in self._attempts():
             best = self.meter.ranked(found)[:1]
-            if best and best[0].exact and best[0].cost <= _CHEAP * (10 if self.marginals[1:] else 1):
+            if best and best[0].exact and best[0].cost <= cheap:
                 break
             try:
                 found += attempt(self.meter.share_of(best))
-            except (Declined, Unsettled):
-                continue
-            except Undefined:
-                self._try_extremes()
+            except (Declined, Unsettled, Undefined):
+                continue  # a part that has no value at some count may be guarded, or the count impossible
         return self.meter.ranked(found)
+
+    def _is_shapeless(self) -> bool:
+        """Whether two counts are multiplied, so that a table would need a state for each pair of their values."""
+        return any(
+            x.kind is Kind.PRODUCT
+            and x.site == SEVERAL
+            and all(isinstance(y, Term) and y.vertex.kind is Kind.VARIABLE for y in x.operands)
+            for x in graph.ordered([self.root], stop=lambda vertex: vertex.site != SEVERAL)
+        )
 
     def _count(self) -> counts.Count | None:
         (source, _), *others = self.marginals
@@ -85,7 +95,8 @@ class Planner:
         return counts.FirstCell(source) if isinstance(source, Urn) else counts.Marked(source)
 
     def _try_extremes(self) -> None:
-        """A part has no value at some count, but may be guarded. An outcome at which the whole has none settles it."""
+        """Raises `Undefined` if the root has no value where all draws fall alike, which is the likeliest place."""
+        self.meter.spend(3 * len(graph.ordered([self.root])))
         for end in (0, -1):
             outcome = {}
             for source, variables in self.marginals:
@@ -226,7 +237,7 @@ def _oriented(statistic: Statistic, residual: Quantity) -> tuple[Statistic, Rule
 def _cell(site: int, statistics: Sequence[Statistic], rules: Sequence[Rule], n: int, spend: Spend) -> Cell:
     known = [x.amounts.get(site) for x in statistics]
     starts = np.array(sorted({0}.union(*(x.starts.tolist() for x in known if x))))
-    spend(4 + len(starts) // 2)
+    spend(4 + len(starts))
     columns = [np.minimum(x.at(starts), rule.cap) if x else 0 * starts for x, rule in zip(known, rules, strict=True)]
     cell: dict[tuple[int, ...], list[range]] = {}
     for start, stop, *state in zip(

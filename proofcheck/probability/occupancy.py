@@ -37,14 +37,15 @@ class Occupancy:
     n: int
     runs: Sequence[Run]
 
-    def _seen(self) -> list[arb]:
-        """The probability that a cell of each run is occupied."""
-        return [arb(1) if x.probability == 1 else -(self.n * (-ball(x.probability)).log1p()).expm1() for x in self.runs]
+    def _log_unseen(self) -> list[arb | None]:
+        """The logarithm of the probability that a cell of each run stays empty, or None if it cannot."""
+        return [None if x.probability == 1 else self.n * (-ball(x.probability)).log1p() for x in self.runs]
 
     @cached_property
     def mean(self) -> Real:
         def enclose() -> arb:
-            return sum((q * ball(x.weight) * x.cells for q, x in zip(self._seen(), self.runs, strict=True)), arb())
+            seen = (1 if log is None else -log.expm1() for log in self._log_unseen())
+            return sum((q * ball(x.weight) * x.cells for q, x in zip(seen, self.runs, strict=True)), arb())
 
         return computed("occupancy", enclose)
 
@@ -52,15 +53,16 @@ class Occupancy:
         """The weight that goes furthest this way, or 0, times `way`."""
         return order.maximum([0, *(x.weight * way for x in self.runs)])
 
-    def can_reach(self, threshold: Finite, way: int) -> bool:
-        """False if the number certainly stays short of the threshold, going up (`way` is 1) or down (-1)."""
+    def can_reach(self, threshold: Finite, way: int, beyond: bool) -> bool:
+        """False if the number certainly cannot come to the threshold, or `beyond`, going up (`way` is 1) or down."""
         everything = total(x.weight * way * x.cells for x in self.runs if order.sign(x.weight) == way)
-        return not any(order.holds(most, "<", threshold * way) for most in (everything, self._extreme(way) * self.n))
+        return not any(
+            order.holds(most, "<=" if beyond else "<", threshold * way)
+            for most in (everything, self._extreme(way) * self.n)
+        )
 
     def tail(self, threshold: Finite, way: int) -> arb:
         """A number no less than the probability of reaching the threshold, which lies that way from the mean."""
-        if not self.can_reach(threshold, way):
-            return arb(0)
         up, down = self._extreme(1), self._extreme(-1)
         exponents = [-2 * ((ball(threshold) - ball(self.mean)) / ball(up + down)) ** 2 / self.n]
         if up == 0 or down == 0:
@@ -69,15 +71,16 @@ class Occupancy:
 
     def _chernoff(self, threshold: arb, way: int, largest: arb) -> arb:
         """The logarithm of the bound. Floats choose the rate; any rate of the right sign is valid."""
-        seen, weights = self._seen(), [ball(x.weight) for x in self.runs]
-        q, cells = np.array([float(x) for x in seen]), np.array([float(x.cells) for x in self.runs])
+        chances = [(arb(0), arb(1)) if log is None else (log.exp(), -log.expm1()) for log in self._log_unseen()]
+        weights, cells = [ball(x.weight) for x in self.runs], np.array([float(x.cells) for x in self.runs])
+        log_odds = np.nan_to_num([float((unseen / seen).log()) for unseen, seen in chances], nan=-np.inf)
         w, wanted = np.array([float(x / largest) for x in weights]), float(threshold / largest)
-        low, high = 0.0, 50.0
+        low, high = -60.0, 60.0
         with np.errstate(all="ignore"):
             for _ in range(_HALVINGS):
-                tilted = q * np.exp(way * (middle := (low + high) / 2) * w)
-                short = way * ((cells * w * tilted / (1 - q + tilted)).sum() - wanted) < 0
-                low, high = (middle, high) if short else (low, middle)
-        rate = way * arb(low) / largest.mid()
-        logs = ((p * (rate * c).expm1()).log1p() * x.cells for p, c, x in zip(seen, weights, self.runs, strict=True))
-        return sum(logs, -rate * threshold)
+                middle = (low + high) / 2
+                tilted_mean = (cells * w / (1 + np.exp(log_odds - way * 2**middle * w))).sum()
+                low, high = (middle, high) if way * (tilted_mean - wanted) < 0 else (low, middle)
+        rate = way * arb(2**low) / largest.mid()
+        logs = ((unseen + seen * (rate * c).exp()).log() for (unseen, seen), c in zip(chances, weights, strict=True))
+        return sum((log * x.cells for log, x in zip(logs, self.runs, strict=True)), -rate * threshold)

@@ -21,7 +21,6 @@ from fractions import Fraction
 from math import comb, factorial, isclose, log, sqrt
 
 import numpy as np
-from scipy.stats import multinomial
 
 from proofcheck.arithmetic.digits import decimal, fraction
 from proofcheck.evaluate.exact import Evaluator
@@ -109,6 +108,8 @@ def fraction_loop(n, cells, event):
 
 def float_enumeration(n, cells, event):
     """All outcomes as one array, and scipy's probabilities of those in the event."""
+    from scipy.stats import multinomial  # late, so that it counts in no figure for memory
+
     columns, left = [], np.array([n])
     for _ in range(cells - 1):
         lengths = left + 1
@@ -125,7 +126,7 @@ def storm():
         file.write(CHAIN)
         file.flush()
         program = stormpy.parse_prism_program(file.name)
-    properties = stormpy.parse_properties_for_prism_program('P=? [F "far"]', program)
+    properties = stormpy.parse_properties('P=? [F "far"]', program)
 
     def compute():
         model = stormpy.build_sparse_exact_model(program, properties)
@@ -136,7 +137,7 @@ def storm():
 
 
 def report(case, figures, met):
-    print(f"{'met' if met else 'MISSED':7}{case:46}{figures}", flush=True)
+    print(f"{'met' if met else 'MISSED':7}{case:50}{figures}", flush=True)
     missed.extend([] if met else [case])
 
 
@@ -198,7 +199,7 @@ def against_peers():
 
 if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as processes:
+    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as processes:
         at_size(processes)
     against_peers()
     sys.exit(bool(missed))

@@ -84,7 +84,7 @@ def rademacher():
 
 
 def enumeration():
-    m, delta = 48, Fraction(1, 2)
+    m, delta = 40, Fraction(3, 4)
     for name, ways in outcomes(m, delta, range(m + 1)).items():
         laws = {Fraction(k, 100): chances(m, Fraction(k, 100), ways) for k in range(1, 100)}
         assert all(fails + holds == 1 and fails <= delta for fails, holds in laws.values())

@@ -144,13 +144,13 @@ def test_the_bound_of_a_learning_theorem_reads_only_its_arguments(name):
         assert not scope.variables(definition.body, frozenset(definition.parameters))
 
 
-def test_the_repair_of_proposition_3_holds_at_its_counterexample():
-    printed, repaired = (bundled().entry(f"robustness.{name}") for name in ("prop3", "prop3_repaired"))
-    point = read_point(printed.problem, printed.points[0])
-    before, after = Evaluator(printed.problem.scope, point), Evaluator(repaired.problem.scope, point)
-    assert agrees(before.value(Name("bound")), "90985.47")
-    assert before.value(printed.problem.statement) is False
-    assert after.value(repaired.problem.statement) is True
+def test_proposition_3_fails_at_its_point_and_its_repair_does_not():
+    entry = bundled().entry("robustness.prop3")
+    printed = Evaluator(entry.problem.scope, read_point(entry.problem, entry.points[0]))
+    assert agrees(printed.value(Name("bound")), "90985.47")
+    assert printed.value(entry.problem.statement) is False
+    repaired = At("prop3_repaired", "n=162755; alpha=1/12; beta=23/10^10; delta=1/100; K=3; u=[1, 1, 1]")
+    assert repaired("bound(1) > n") is True
 
 
 def test_no_other_claim_is_handed_its_witness():

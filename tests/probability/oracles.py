@@ -16,6 +16,7 @@ from proofcheck.evaluate.enumeration import by_enumeration
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.graph import Declined
 from proofcheck.language.reader import read_problem
+from proofcheck.probability import levels
 from proofcheck.probability.laws import Sample
 
 UNDEFINED = "undefined"
@@ -97,6 +98,7 @@ def compare_methods(given, text):
     with (
         patch.multiple(methods, average=checked, FEW_OUTCOMES=0, _FEW_IRRATIONAL=0, _cost=lambda *_: float("inf")),
         patch.object(plans, "_CHEAP", -1),
+        patch.multiple(levels, _ALWAYS_TABULATED=2, _EVER_TABULATED=3, _LONGEST_ROW=4),
         patch.object(statistics, "_LONG", 3),
         patch.object(meter, "_FOR_LOOKING", 10**6),
         patch.object(outcomes, "_BLOCK", 7),
@@ -195,6 +197,20 @@ class Writer:
             return self.one(*[lambda: self.reduction(entry, clause)] * 5, "size(T)", "X[1]", "(X[1]*X[K])")
 
         return given, self.average(number, entry, "for i in 1..K")
+
+    def cells(self):
+        """One statistic of all the cells, against a threshold that it often takes or nearly takes."""
+        n, cells = self.one(3, 4, 6, 7), self.one(3, 4, 5)
+        given = f"n := {n}; K := {cells}; p := {self.probabilities(cells)}; X ~ Multinomial(n, p)"
+        term = self.one(
+            "abs(X[i] - n*p[i])", "(X[i] - 1)^2", "(sqrt(X[i]) - sqrt(n*p[i]))^2", "xlogy(X[i], X[i])", "sqrt(X[i])",
+            "ind(X[i] >= 1)", "ind(X[i] == 1)", "n*p[i]*ind(X[i] == 0)", "(2 - i)*X[i]", "X[i]^2/(10^18 + i)*10^18",
+            "n*kl(X[i]/n, 1/3)",
+        )  # fmt: skip
+        whole = f"{self.one('sum', 'sum', 'sum', 'max')}({term} for i in {self.one(1, 1, 2)}..K)"
+        whole = self.one(whole, whole, whole, f"sqrt({whole})", f"exp({whole})", f"abs({whole} - 2)")
+        threshold = self.one("0", "1", "2", "2", "3", "4", "5/2", "2*ln(2)", "1 + sqrt(2)", "7")
+        return given, self.one(*[f"P({whole} {self.relation()} {threshold})"] * 5, f"E({whole})")
 
     def single(self):
         law = self.one(

@@ -1,5 +1,6 @@
 """Random formulas and ranges, and exact values of terms, for setting the checker against the evaluator."""
 
+import os
 from itertools import product
 
 from flint import fmpq
@@ -10,6 +11,9 @@ from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.language.problem import Scope
+
+# Set PROOFCHECK_FUZZ to a number above 1 for that many times as many random cases, and for all the listed statements.
+SCALE = int(os.environ.get("PROOFCHECK_FUZZ", "1"))
 
 LEAVES = ["x", "x", "x", "y", "y", "n", "0", "1", "1", "2", "3", "(1/2)", "(-1)", "pi", "e"]
 SMOOTH = ["sqrt", "sqrt", "exp", "exp", "ln", "ln", "sin", "cos", "atan", "erf", "tanh", "Phi"]

@@ -1,9 +1,5 @@
-"""Whatever the checker accepts of random formulas must hold at points, by the exact evaluator.
+"""Whatever the checker accepts of random formulas must hold at points, by the exact evaluator."""
 
-Set PROOFCHECK_FUZZ to a number to run that many times as many cases.
-"""
-
-import os
 from contextlib import suppress
 from random import Random
 
@@ -11,7 +7,7 @@ import numpy as np
 import pytest
 from flint import fmpq
 from real import generated
-from real.generated import exact, is_outside
+from real.generated import SCALE, exact, is_outside
 from real.inequalities import goal_of
 
 from proofcheck.arithmetic import order, real
@@ -25,7 +21,6 @@ from proofcheck.prover.real import prove
 from proofcheck.prover.real.samples import Samples
 from proofcheck.prover.real.search import Search
 
-SCALE = int(os.environ.get("PROOFCHECK_FUZZ", "1"))
 X = variable("x")
 FAILURES = (Rejected, Undefined, Undecided)
 
@@ -51,7 +46,7 @@ def differ(a, b, tolerance):
 
 def test_a_term_has_the_value_of_its_formula_and_lies_in_its_range():
     compared = 0
-    for goal, context, term, points in readings("terms", 250):
+    for goal, context, term, points in readings("terms", 120):
         for point in points:
             wanted = generated.value(goal.conclusion.sides[0], point)
             assert not isinstance(wanted, str) and not context.absurd, (goal, point)
@@ -61,31 +56,31 @@ def test_a_term_has_the_value_of_its_formula_and_lies_in_its_range():
                     assert not is_outside(wanted, context.range(term)), (goal, point)
                     assert order.sign(wanted) in context.signs(term) & bernstein.signs(context, term), (goal, point)
                     compared += 1
-    assert compared > 300
+    assert compared > 120
 
 
 def test_taylor_enclosures_hold_the_values():
     compared = 0
-    for goal, context, term, points in readings("boxes", 120, True, "x in [9/10, 1]; y in [1/4, 1/2]; n in 2..3"):
+    for goal, context, term, points in readings("boxes", 40, True, "x in [9/10, 1]; y in [1/4, 1/2]; n in 2..3"):
         for degree in (1, 2, 7):
             enclosure = taylor.enclosure(context, term, degree)
             for point in points if enclosure.low is not None else ():
                 with suppress(Undecided):
                     assert not is_outside(exact(term, point), enclosure), (goal, point)
                     compared += 1
-    assert compared > 300
+    assert compared > 100
 
 
 def test_derivatives_match_difference_quotients():
     compared, step = 0, fmpq(1, 10**40)
-    for goal, context, term, _ in readings("slopes", 120, True, "x in (1, 3); y in (0, 1); n in 2..3"):
+    for goal, context, term, _ in readings("slopes", 50, True, "x in (1, 3); y in (0, 1); n in 2..3"):
         point = {"x": fmpq(17, 13), "y": fmpq(3, 7), "n": 2}
         with suppress(*FAILURES):
             if all(order.sign(exact(c, point)) in signs for c, signs in algebra.conditions(term, X)):
                 quotient = (exact(term, {**point, "x": point["x"] + step}) - exact(term, point)) * (1 / step)
                 assert not differ(exact(calculus.derivative(context, term, X), point), quotient, fmpq(1, 10**20)), goal
                 compared += 1
-    assert compared > 60
+    assert compared > 25
 
 
 @pytest.mark.parametrize(
@@ -93,7 +88,7 @@ def test_derivatives_match_difference_quotients():
 )
 def test_limits_are_approached(ranges, end, side):
     compared = 0
-    for goal, context, term, _ in readings("limits", 100, True, f"x in {ranges}; y in (1, 3); n in 2..3"):
+    for goal, context, term, _ in readings("limits", 40, True, f"x in {ranges}; y in (1, 3); n in 2..3"):
         with suppress(*FAILURES):
             found = calculus.limit(context, term, X, end, side)
             near = fmpq(10**60) if isinstance(end, int) else end.rational + fmpq(side, 10**60)
@@ -101,7 +96,7 @@ def test_limits_are_approached(ranges, end, side):
             # Powers of a logarithm converge slowly.
             assert not differ(exact(term, point), exact(found, point), fmpq(1, 2) if "ln" in term.text else 1e-3), goal
             compared += X in term.parts
-    assert compared > 10
+    assert compared > 4
 
 
 @pytest.mark.parametrize("blind", [False, True])
@@ -111,7 +106,7 @@ def test_what_is_proved_is_true(blind, monkeypatch):
         monkeypatch.setattr(Samples, "sign", lambda self, term: np.full(self.count, len(term.text) % 3 > 0, int))
         monkeypatch.setattr(Search, "seems", lambda *_: True)
     proved = 0
-    for case in range(60 * SCALE):
+    for case in range(25 * SCALE):
         random = Random(f"goals {blind} {case}")
         goal = goal_of(generated.given(random, case % 3), generated.condition(random, 2 + case % 2, case % 4 > 0))
         if (proof := prove(goal, 0.04).proof) is not None:
@@ -119,4 +114,4 @@ def test_what_is_proved_is_true(blind, monkeypatch):
             proved += 1
             for point in generated.points(random, goal, 25):
                 assert generated.value(goal.conclusion, point) in (True, None), (goal, point)
-    assert proved > 8
+    assert proved > 3

@@ -195,14 +195,14 @@ def altered(random, proof):
 def test_no_altered_proof_proves_a_false_neighbour_or_raises_anything_else(name, false):
     goal, neighbour, random = goal_of(*TRUE[name]), goal_of(TRUE[name][0], false), Random(name)
     proof, accepted = json.loads(json.dumps(prove(goal).proof)), 0
-    for _ in range(40):
+    for _ in range(20):
         changed = altered(random, proof)
         with pytest.raises(Rejected):
             check(neighbour, changed)
         with suppress(Rejected):
             check(goal, changed)
             accepted += changed != proof
-    assert accepted < 10
+    assert accepted < 6
     for cut in range(len(proof)):
         with pytest.raises(Rejected):
             check(goal, proof[:cut])

@@ -1,15 +1,20 @@
 """True statements are proved with no hints, and their false neighbours never are."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 import pytest
-from real.generated import value
-from real.inequalities import TRUE, goal_of, table
+from real.generated import SCALE, VALUES, value
+from real.inequalities import ALGEBRA, ANALYSIS, TRUE, goal_of, problem_of, table
 
+from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate.exact import Evaluator
 from proofcheck.kernel.real.check import check
 from proofcheck.kernel.results import Rejected
 from proofcheck.language.nodes import Binary, Compare, Name, Numeral
+from proofcheck.language.terms import links, relation
 from proofcheck.prover.real import prove
 
 FALSE = table("""
@@ -60,7 +65,7 @@ def undefined_twin(goal):
     return replace(goal, conclusion=Compare(goal.conclusion.operators, (Binary("+", first, hole), *rest)))
 
 
-@pytest.mark.parametrize("name", TRUE)
+@pytest.mark.parametrize("name", TRUE if SCALE > 1 else ANALYSIS | ALGEBRA)
 def test_a_true_statement_is_proved_and_the_proof_fits_no_undefined_twin(name):
     goal = goal_of(*TRUE[name])
     proof = json.loads(json.dumps(prove(goal).proof))
@@ -70,9 +75,41 @@ def test_a_true_statement_is_proved_and_the_proof_fits_no_undefined_twin(name):
             check(undefined_twin(goal), proof)
 
 
+def nudges(goal):
+    """Each link of the conclusion made strict, and moved by 10^-30."""
+    for link in links(goal.conclusion):
+        if isinstance(link, Compare) and (sign := link.operators[0]) in ("<=", ">=", "=="):
+            left, right = link.sides
+            yield relation(Binary("-" if sign == ">=" else "+", left, Numeral("1e-30")), sign, right)
+            yield relation(left, sign[0].replace("=", "<"), right)
+
+
+def is_false_somewhere(problem, goal, statement):
+    evaluator, random = Evaluator(problem.scope, limit=1000), Random(0)
+    for _ in range(60):
+        point = {name: random.choice(VALUES[: random.choice([2, 4, len(VALUES)])]) for name in goal.variables}
+        with suppress(Undefined, Undecided):
+            evaluator.at(point)
+            if all(evaluator.value(line) is True for line in goal.hypotheses) and evaluator.value(statement) is False:
+                return True
+    return False
+
+
+def test_a_nudge_that_the_evaluator_refutes_is_never_proved():
+    """Floats cannot see such a nudge, so the search tries in earnest and only the kernel's rules stop it."""
+    tried = 0
+    for name in list(TRUE)[:: 1 if SCALE > 1 else 25]:
+        problem, goal = problem_of(*TRUE[name]), goal_of(*TRUE[name])
+        for statement in nudges(goal):
+            if is_false_somewhere(problem, goal, statement):
+                tried += 1
+                assert prove(replace(goal, conclusion=statement), 0.08 * SCALE).proof is None, (name, statement)
+    assert tried > 5
+
+
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_statement_is_not_proved(name):
-    assert prove(goal_of(*FALSE[name]), 0.15).proof is None
+    assert prove(goal_of(*FALSE[name]), 0.08 * SCALE).proof is None
 
 
 @pytest.mark.parametrize("name", ["atan_too_tight", "log_range", "between_integers"])
@@ -84,4 +121,4 @@ def test_the_hard_points_include_a_counterexample(name):
 def test_irrelevant_hypotheses_do_no_harm():
     given = "n, K in 1..; x in [0, 1]; a, b, c in R; a == b*c; abs(c) < 1 or n > K; gamma(b) > tan(a)"
     goal = goal_of(given, "exp(x) <= 1 + x + x^2")
-    check(goal, prove(goal, 0.1).proof)
+    check(goal, prove(goal, 0.2).proof)

@@ -306,7 +306,7 @@ def comparisons(context: Context, combiner: Combiner, *, exponential: bool) -> I
     own = {m for fact in combiner.start for m, _ in fact.polynomial.pairs}
     stated = set(subterms(combiner.site.conditions))
     pairs = [
-        (k - j, scaled(single(n), -d) - scaled(single(m), c))
+        ((m in own, j + k), scaled(single(n), -d) - scaled(single(m), c))
         for j, (m, c) in enumerate(met)
         for k, (n, d) in enumerate(met)
         if c > 0 > d and m is not n and (curved(m) or curved(n)) and (m in own) + (n in own) >= 1

@@ -84,6 +84,9 @@ def side_conditions(branch: Branch) -> Iterator[tuple[list[Term], int]]:
             elif atom.head == "sum" and context.sign(atom) == UNKNOWN and len(t.pairs) > 1:
                 yield [at_least(atom)], 0
     marks = _landmarks(focused)
+    for atom in _numbers(fact for fact in branch.facts if is_inequality(fact) and marks & set(_numbers([fact]))):
+        if atom.head == "pow" and context.sign(atom.args[0]) == NONNEGATIVE:
+            yield [above(atom.args[0])], 1
     for fact in () if any(atom.head == "greater" for atom in _numbers(focused)) else branch.facts:
         relevant = not marks or marks & set(_numbers([fact]))
         if is_disjunction(fact) and fact not in branch.focus and relevant and not _is_attainment(fact):

@@ -149,14 +149,20 @@ def branches(draft: Draft, *, in_facts: bool = False) -> Steps:
         line = None if in_facts else shapes.linear(draft.term, base)
         if line and draft.context.signs(line[0]) <= NONPOSITIVE:
             # The target is the least of its branches, so each must hold everywhere, and the split adds nothing.
-            for option in options:
-                draft.have(line[0] * option + line[1], draft.signs)
+            known = [*shapes.related(draft.context, draft.term), *draft.context.nonzero]
+            draft.have(line[0] * options[0] + line[1], draft.signs)
+            draft.have(line[0] * options[1] + line[1], draft.signs, partial(_knowing_only, draft, known))
             return draft.close("cases", gap, NONNEGATIVE, by=partial(_rewritten, draft))
         seen = draft.search.samples(draft.context, gap).signs(gap)
         if len(seen) == 1 and draft.tries(gap, seen | NULL, draft.depth):
             return draft.finish()
         return draft.close("cases", gap, NONNEGATIVE, by=draft.solve)
     raise Stuck
+
+
+def _knowing_only(draft: Draft, known: list[Term], goal: Sequent) -> Steps:
+    """A fact that is of no use would still slow the search down."""
+    return draft.at(goal).then("generalise", {}, goal.sign.term, known).finish()
 
 
 def _rewritten(draft: Draft, goal: Sequent) -> Steps:
