@@ -43,7 +43,7 @@ class ClaimFile(pytest.File):
 
 
 class ClaimItem(pytest.Item):
-    """Passes exactly when `proofcheck check` would exit with 0. A false claim with an erratum is an expected failure."""
+    """Passes just when `proofcheck check` would exit with 0. A false claim with an erratum is an expected failure."""
 
     def __init__(self, *, entry: Entry, **arguments: Any) -> None:
         super().__init__(**arguments)

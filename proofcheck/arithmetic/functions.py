@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -99,6 +100,10 @@ def _mp_xlogy(x: Any, y: Any) -> Any:
     return x * mp.log(y) if x else mp.mpf(0)
 
 
+def _float_log(x: Any, base: Any = math.e) -> Any:
+    return _float_ln(x) / np.where(base == 1, np.nan, _float_ln(base))
+
+
 def _mp_kl(a: Any, b: Any) -> Any:
     return _mp_xlogy(a, a) - _mp_xlogy(a, b) + _mp_xlogy(1 - a, 1 - a) - _mp_xlogy(1 - a, 1 - b)
 
@@ -106,7 +111,7 @@ def _mp_kl(a: Any, b: Any) -> Any:
 def _uppergamma_series(a: arb_series, x: arb_series) -> arb_series:
     if a.length() > 1 or not abs(a[0]) < 1000:
         raise ValueError("the first argument must be a constant of moderate size")
-    return arb_series.gamma_upper(a[0], x)  # type: ignore[no-any-return]
+    return arb_series.gamma_upper(a[0], x)
 
 
 _TABLE = [
@@ -123,7 +128,7 @@ _TABLE = [
         primitive=Primitive(increasing(arb.log), arb_series.log, positive=0),
     ),
     Function(
-        "log", elementary.log, mp.log, lambda x, y=np.e: _float_ln(x) / np.where(y == 1, np.nan, _float_ln(y)),
+        "log", elementary.log, mp.log, _float_log,
         arity=(1, 2), sympy="log", domain="x > 0 and y > 0 and y != 1", equals="ln(x)/ln(y)",  # y is e if left out
     ),
     Function(

@@ -7,6 +7,7 @@ claimed: a form that is not empty says nothing until a ball or its signs do.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import floor, gcd
@@ -179,8 +180,10 @@ class _Normalizer:
         if not isinstance(x, Real) or len(self.form(x)) == 1:
             return self._factored(self.form(x))
         name, last = x.operation.name, x.arguments[-1] if x.arguments else 0
-        weights = {"multiply": [1, 1], "divide": [1, -1], "power": [as_constant(self.form(last))]}.get(name, [None])
-        found = [] if None in weights else [self._as_written(part) for part in x.arguments[: len(weights)]]
+        weights: Sequence[int | fmpq] = {"multiply": (1, 1), "divide": (1, -1)}.get(name, ())
+        if name == "power" and (exponent := as_constant(self.form(last))) is not None:
+            weights = [exponent]
+        found = [self._as_written(part) for part in x.arguments[: len(weights)]]
         if not found or None in found:
             return self._factored(self.form(x))
         exponents: dict[_Atom, Fraction] = {}

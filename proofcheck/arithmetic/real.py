@@ -106,8 +106,8 @@ class Infinite:
     def __sub__(self, other: Number) -> Infinite:
         return self + -other
 
-    def __rsub__(self, other: Finite) -> Infinite:
-        return -self
+    def __rsub__(self, other: Number) -> Infinite:
+        return -self + other
 
 
 Rational: TypeAlias = int | fmpq

@@ -39,9 +39,9 @@ def in_process() -> Iterator[Submit]:
 def in_processes(count: int, timeout: float | None) -> Iterator[Submit]:
     """A worker that dies or runs out of time is replaced, and costs only its own job."""
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPool(max_workers=count, initializer=start_worker, initargs=[os.getpid()], context=context)  # type: ignore[arg-type]
+    pool = ProcessPool(max_workers=count, initializer=start_worker, initargs=[os.getpid()], context=context)
     try:
-        yield lambda function, argument: pool.schedule(function, [argument], timeout=timeout)  # type: ignore[arg-type]
+        yield lambda function, argument: pool.schedule(function, [argument], timeout=timeout)
     finally:
         pool.stop()
         pool.join()

@@ -7,7 +7,7 @@ known, not even that they have a value. A NaN is a value with no known bound.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from math import factorial, inf, lcm, nextafter
 from typing import Any, NamedTuple, TypeAlias
@@ -48,7 +48,7 @@ def integers(values: Array) -> Fractions:
 
 
 def constant(x: Finite, room: int) -> Column:
-    if isinstance(x, Real) or abs(x.numerator) >= room:
+    if isinstance(x, Real) or abs(int(x.numerator)) >= room:
         return Bounds(*floats(x))
     return Fractions(int(x.numerator), int(x.denominator), abs(int(x.numerator)))
 
@@ -71,8 +71,13 @@ def floats(x: Finite) -> tuple[float, float]:
     return nextafter(float(ball.lower()), -inf), nextafter(float(ball.upper()), inf)
 
 
+def rearranged(x: Column, change: Callable[[Array], Array]) -> Column:
+    """The column with the same change made to each of its arrays."""
+    return type(x)(*(change(part) if isinstance(part, np.ndarray) else part for part in x))
+
+
 def taken(x: Column, places: Array) -> Column:
-    return x._make(part.take(places) if isinstance(part, np.ndarray) else part for part in x)
+    return rearranged(x, lambda part: part.take(places))
 
 
 def bounds(x: Column) -> Bounds:

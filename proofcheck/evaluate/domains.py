@@ -100,7 +100,13 @@ class Reals(Domain):
     def samples(self) -> Iterable[Value]:
         ends = [end for end in (self.low, self.high) if not isinstance(end, Infinite)]
         if len(ends) == 2:
-            shares = [0, 1, *(fmpq(k, 8) for k in (4, 2, 6, 1, 3, 5, 7)), fmpq(1, 1000), fmpq(999, 1000)]
+            shares: list[int | fmpq] = [
+                0,
+                1,
+                *(fmpq(k, 8) for k in (4, 2, 6, 1, 3, 5, 7)),
+                fmpq(1, 1000),
+                fmpq(999, 1000),
+            ]
             points = [ends[0] + (ends[1] - ends[0]) * share for share in shares]
         else:
             points = [(ends[0] if ends else 0) + way * size for size in _SAMPLE_SIZES for way in (1, -1)]

@@ -62,4 +62,4 @@ class Meter:
 
     def result(self, plan: Plan) -> Number:
         limit = min(self.evaluator.limit, limits.TERMS) // self.parts
-        return plan.compute() if plan.exact else enclosed(plan, limit)  # type: ignore[no-any-return]
+        return plan.compute() if plan.exact else enclosed(plan, limit)

@@ -58,7 +58,8 @@ class Outcomes:
     @cached_property
     def _layout(self) -> dict[int, tuple[Vertex, int, Urn | Listed]]:
         """For each site, its variable, its column in a block, and its source."""
-        layout, first = {}, 0
+        layout: dict[int, tuple[Vertex, int, Urn | Listed]] = {}
+        first = 0
         for source, (_, variables) in zip(self.blocks.sources, self._marginals, strict=True):
             layout |= {x.site: (x, first + cell, source) for cell, x in enumerate(variables)}
             first += len(source.weights) if isinstance(source, Urn) else 1
@@ -80,7 +81,9 @@ class Outcomes:
             tables[vertex] = program.table({self._layout[vertex.site][0]: values}, len(values.top))
         return tables
 
-    def _columns(self, block: Sequence[Array]) -> tuple[dict[Vertex, Fractions], dict[Vertex, Column]]:
+    def _columns(
+        self, block: Sequence[Array] | dict[int, Array]
+    ) -> tuple[dict[Vertex, Fractions], dict[Vertex, Column]]:
         variables = {}
         for site, (variable, column, source) in self._layout.items():
             values = self._ranges[site]
@@ -98,5 +101,5 @@ class Outcomes:
         block = [np.arange(2) % len(self._ranges[site].top) for site in self._layout]
         variables, looked_up = self._columns(
             {column: x for (_, column, _), x in zip(self._layout.values(), block, strict=True)}
-        )  # type: ignore[arg-type]
+        )
         return self._program.run({**variables, **looked_up})

@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from proofcheck.arithmetic.real import total
 from proofcheck.errors import Undefined, Unsettled
 from proofcheck.evaluate import arrays, graph
-from proofcheck.evaluate.graph import SEVERAL, Declined, Kind, Quantity, Term
+from proofcheck.evaluate.graph import SEVERAL, Declined, Kind, Quantity, Term, Vertex
 from proofcheck.evaluate.meter import Meter
 from proofcheck.evaluate.outcomes import Outcomes
 from proofcheck.evaluate.paths import Walk
@@ -98,7 +98,7 @@ class Planner:
         """Raises `Undefined` if the root has no value where all draws fall alike, which is the likeliest place."""
         self.meter.spend(3 * len(graph.ordered([self.root])))
         for end in (0, -1):
-            outcome = {}
+            outcome: dict[Vertex, int] = {}
             for source, variables in self.marginals:
                 if isinstance(source, Urn):
                     full = range(len(source.weights))[end]
@@ -118,7 +118,9 @@ class Planner:
         if all(isinstance(x.source, Listed) for x in self.marginals):
             yield lambda spend: Walk(self.root, self.marginals, spend).plans()
         elif len(self.marginals) == 1:
-            amounts = [len(x.starts) for s in self._split.statistics for x in s.amounts.values()] if self._split else []
+            amounts: list[int] = []
+            if self._split:
+                amounts = [len(x.starts) for s in self._split.statistics for x in s.amounts.values()]
             few = bool(amounts) and max(amounts) <= _FEW_AMOUNTS
             yield from (self._by_table, self._by_halves) if few else (self._by_halves, self._by_table)
 

@@ -63,7 +63,9 @@ def _crossings(root: Quantity, variable: Vertex, low: int, high: int, spend: Spe
 
     try:
         pieces = level_pieces(root, variable, low, high, limited) if left > 40 * (high - low).bit_length() else None
-        return pieces and [next(same)[0].start for _, same in itertools.groupby(pieces, key=lambda piece: piece[1])]
+        if pieces is None:
+            return None
+        return [next(same)[0].start for _, same in itertools.groupby(pieces, key=lambda piece: piece[1])]
     except _TooSlow:
         return None
 

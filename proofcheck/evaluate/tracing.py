@@ -149,7 +149,7 @@ class Tracer:
             return reduce(entry, indices, base)
         if isinstance(base, Entries):
             raise Declined
-        return graph.apply("entry", lambda *at: _number(reduce(entry, at, base)), indices)  # type: ignore[arg-type, return-value]
+        return graph.apply("entry", lambda *at: _number(reduce(entry, at, base)), indices)  # type: ignore[arg-type]
 
     def strict(self, node: Node, values: list[Value]) -> Value:
         match node, values:
@@ -201,7 +201,7 @@ class Tracer:
                 return _sum(items)
             case "prod":
                 factors = (graph.select(x.present, graph.power(_number(x.value), x.times), 1) for x in items)
-                return reduce(graph.multiply, factors, 1)
+                return reduce(graph.multiply, [1, *factors])
             case "any":
                 return graph.some(graph.both(x.present, _number(x.value)) for x in items)
             case "all":

@@ -85,8 +85,7 @@ class Program:
 
     def table(self, variables: Mapping[Vertex, Fractions], length: int) -> Column:
         """A column that will be read many times, so that its doubts are worth settling first."""
-        column = self.run(variables)
-        column = column._make(np.broadcast_to(x, length) if isinstance(x, np.ndarray) else x for x in column)
+        column = arrays.rearranged(self.run(variables), lambda part: np.broadcast_to(part, length))
         if column.doubt is False or not np.any(column.doubt):
             return column._replace(doubt=False)
         if isinstance(column, Fractions):
@@ -172,9 +171,9 @@ def _attempt(vertex: Vertex, arguments: list[Any]) -> Finite | None:
         value = vertex.detail[1](*arguments)
     except (Undefined, Undecided):
         return None
-    return None if isinstance(value, Infinite) else value  # type: ignore[no-any-return]
+    return None if isinstance(value, Infinite) else value
 
 
 def _entry(x: Fractions, place: int) -> Finite:
     top: Array = int(x.top[place])
-    return top if x.bottom == 1 else fmpq(top, x.bottom)  # type: ignore[no-any-return]
+    return top if x.bottom == 1 else fmpq(top, x.bottom)

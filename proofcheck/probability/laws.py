@@ -6,6 +6,7 @@ Enumeration is the definition of every probability, and the oracle that faster m
 from __future__ import annotations
 
 import itertools
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -139,7 +140,7 @@ class Sample(Draws):
     def outcomes(self) -> Iterator[tuple[Outcome, Number]]:
         weights = {self.labels[cell]: self.weights[cell] for cell in self.live}
         for draws in itertools.product(weights, repeat=self.n):
-            yield self.shaped(draws), prod(map(weights.__getitem__, draws))  # type: ignore[arg-type]
+            yield self.shaped(draws), prod(map(weights.__getitem__, draws))
 
     def possible(self, value: Any) -> bool:
         draws = tuple(value) if self.rows is None else tuple(itertools.chain(*value))
@@ -192,7 +193,7 @@ def count_compositions(n: int, parts: int) -> int:
 
 
 def _powers(base: Number, top: int) -> list[Number]:
-    return list(itertools.accumulate(itertools.repeat(base, top), lambda a, b: a * b, initial=1))
+    return list(itertools.accumulate(itertools.repeat(base, top), operator.mul, initial=1))
 
 
 def _count(x: Number, law: str) -> int:

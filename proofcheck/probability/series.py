@@ -44,7 +44,7 @@ class ExactSeries:
             left, right = a.numer(), b.numer()
             ks = range(max(0, n - right.degree()), left.degree() + 1)
             found += fmpq(sum((left[k] * right[n - k] for k in ks), fmpz()), a.denom() * b.denom())
-        return found * fmpq(fmpz.fac_ui(n), fmpz(self.urn.scale) ** n)
+        return found * fmpq(fmpz.fac_ui(n), fmpz(self.urn.scale) ** n)  # type: ignore[arg-type]
 
 
 class Window(NamedTuple):

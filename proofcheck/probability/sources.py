@@ -84,7 +84,7 @@ def ball(x: Finite) -> arb:
 
 def magnitude(values: Sequence[Finite]) -> arb:
     """A ball whose upper end no value exceeds in size."""
-    largest = arb(max((abs(value) for value in values if not isinstance(value, Real)), default=0))
+    largest = arb(max((max(value, -value) for value in values if not isinstance(value, Real)), default=0))
     return reduce(arb.max, (abs(ball(value)) for value in values if isinstance(value, Real)), largest)
 
 

@@ -53,7 +53,7 @@ class Climber:
         elite, fitness = None, np.zeros(0)
         stairs, meter = self.objective.stairs, self.objective.meter
         for age in itertools.count(-1 if shape.width is None else 0):
-            # A new shape starts with one point, to learn how wide its arrays are: the best of the parent, if it has one.
+            # A new shape starts with one point, to learn how wide its arrays are: its parent's best, if it has one.
             size = self._population(shape) if age >= 0 else 1
             parents = seeds[max(age, 0) % len(seeds)] if seeds and age < 2 and (size > 1 or not elite) else elite
             fresh = 1 if not parents else 0 if age < 0 else 0.1 if size < 8 else 0.6 if age < 2 else 0.15

@@ -81,7 +81,7 @@ def complexity(value: Value) -> float:
     if height(value) > 1000:
         return float(height(value))
     p, q = abs(int(value.numerator)), int(value.denominator)
-    return (log10(p + 1) + log10(q) * (0.6 if str(q).strip("0") == "1" else 1)) + (value < 0) / 10
+    return (log10(p + 1) + log10(q) * (0.6 if str(q).strip("0") == "1" else 1)) + bool(value < 0) / 10
 
 
 def simpler(value: Value, domain: Domain) -> list[Value]:

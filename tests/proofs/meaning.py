@@ -132,7 +132,9 @@ def expression(rng, depth, indices=(), drawn=False):
         return expression(rng, depth - 1, (*indices, *more), inside)
 
     def test(more=(), inside=drawn):
-        relation = f"{part(more, inside)} {rng.choice(['<', '<=', '==', '!=', '>='])} {rng.choice(['0', '1', 'x', *more])}"
+        relation = (
+            f"{part(more, inside)} {rng.choice(['<', '<=', '==', '!=', '>='])} {rng.choice(['0', '1', 'x', *more])}"
+        )
         return relation if rng.random() < 0.8 else f"({relation} {rng.choice(['and', 'or'])} {part(more, inside)} > 0)"
 
     if depth <= 0:

@@ -56,7 +56,8 @@ def test_a_restriction_is_carried(cli):
 def test_verify_loads_neither_search_nor_prover():
     script = (
         "import atexit, sys; from proofcheck.cli.main import main;"
-        "atexit.register(lambda: print([m for m in sys.modules if m.startswith(('proofcheck.se', 'proofcheck.prov'))]));"
+        "atexit.register(lambda: print([m for m in sys.modules"
+        " if m.startswith(('proofcheck.se', 'proofcheck.prov'))]));"
         "main()"
     )
     run = subprocess.run([sys.executable, "-c", script, "verify", STORED], capture_output=True, text=True, check=True)

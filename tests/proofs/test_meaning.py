@@ -5,6 +5,7 @@ import random
 
 import pytest
 from flint import fmpq
+from proofs.meaning import GIVEN, array, expression, members, mp, random_point, value
 
 from proofcheck.arithmetic.digits import decimal
 from proofcheck.errors import Undecided, Undefined
@@ -19,7 +20,6 @@ from proofcheck.kernel.logic.terms import Term, entry, integers, over
 from proofcheck.kernel.logic.translation import Translator
 from proofcheck.kernel.proofs import opening
 from proofcheck.language.reader import Reader
-from proofs.meaning import GIVEN, array, expression, members, mp, random_point, value
 
 FORMULAS = int(os.environ.get("PROOFCHECK_FORMULAS", 100))
 READER = Reader()

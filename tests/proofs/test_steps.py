@@ -4,6 +4,7 @@ The facts here are taken on trust and the prover cannot find them itself, so eac
 """
 
 import pytest
+from proofs.proving import COIN, COUNTS, claim, fact, proof
 
 from proofcheck.audit.registry import bundled
 from proofcheck.kernel.logic import terms as t
@@ -15,7 +16,6 @@ from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Fact, Proof, Rejected
 from proofcheck.language.nodes import Binary
 from proofcheck.language.terms import literal, relation
-from proofs.proving import COIN, COUNTS, claim, fact, proof
 
 TAIL = "P(S/n - q >= t) <= exp(-2*n*t^2)"
 LOWER = "P(q - S/n >= t) <= exp(-2*n*t^2)"
@@ -58,9 +58,9 @@ def test_cases_must_cover_the_domain():
     ("given", "application"),
     [
         (f"{COIN}; n >= 2", None),
-        (f"{COIN}; 1/q >= 0", None),
-        (f"{COIN}; S >= 1", None),
-        (COIN.replace("q in [0, 1]", "q in (0, 1]"), None),
+        (f"{COIN}; 1/(2*q - 1)^2 >= 0", None),
+        (f"{COIN}; S >= 2", None),
+        (COIN.replace("q in [0, 1]", "q in [1/100, 1]"), None),
         (COIN.replace("t in (0, oo)", "t in 1.."), None),
         (COIN.replace("t in (0, oo)", "t := 2"), None),
         (COIN.replace("Binomial(n, q)", "Binomial(n, q/2)"), None),

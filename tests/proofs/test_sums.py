@@ -1,10 +1,10 @@
 """Claims about any number of terms are proved with no hints, and no proof fits the claim once it is made false."""
 
 import pytest
+from proofs.proving import COIN, COUNTS, VECTORS, claim, proof
 
 from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Rejected
-from proofs.proving import COIN, COUNTS, VECTORS, claim, proof
 
 ALL = "for i in 1..K"
 POSITIVE = f"{VECTORS}; all(p[i] > 0 and q[i] > 0 {ALL})"

@@ -88,7 +88,7 @@ def test_derivatives_match_difference_quotients():
 )
 def test_limits_are_approached(ranges, end, side):
     compared = 0
-    for goal, context, term, _ in readings("limits", 40, True, f"x in {ranges}; y in (1, 3); n in 2..3"):
+    for goal, context, term, _ in readings("limits", 80, True, f"x in {ranges}; y in (1, 3); n in 2..3"):
         with suppress(*FAILURES):
             found = calculus.limit(context, term, X, end, side)
             near = fmpq(10**60) if isinstance(end, int) else end.rational + fmpq(side, 10**60)

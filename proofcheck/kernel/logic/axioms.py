@@ -116,9 +116,9 @@ def multinomial_theorem(f: Term, weights: Term) -> Term:
             one = q * Term("exp", weights) - q + 1
         case ("Multinomial", n, p):
             _domain(weights, "range")
-            exponent = lambda x: over("sum", p.args[0], lambda i: weights.at(i) * entry(x, i))  # noqa: E731
-            mean = over("sum", law, lambda x: Term("exp", exponent(x)))
-            one = over("sum", p.args[0], lambda i: p.at(i) * Term("exp", weights.at(i)))
+            cells = p.args[0]
+            mean = over("sum", law, lambda x: Term("exp", over("sum", cells, lambda i: weights.at(i) * entry(x, i))))
+            one = over("sum", cells, lambda i: p.at(i) * Term("exp", weights.at(i)))
         case _:
             raise Rejected("a binomial or multinomial law was expected")
     return implies(laws.valid(law), equal(mean, Term("pow", one, n)))
@@ -140,7 +140,7 @@ def _one_entry(law: Term, i: Term, f: Callable[[Term], Term]) -> Term:
             return over("sum", Term("law", "Binomial", n, p.at(i)), f)
         case ("Sample", _, p):
             return over("sum", p.args[0], lambda k: p.at(k) * f(k))
-        case ("Coins", _, q):
+        case ("Coins", _, Term() as q):
             return q * f(term(1)) + (-q + 1) * f(term(0))
         case ("Signs", _):
             return (f(term(1)) + f(term(-1))) * _HALF

@@ -168,7 +168,7 @@ def replace(whole: Term, old: Term, new: Term) -> Term:
         return new
     if whole.head in BINDERS and whole.args[1] is old:
         return Term(whole.head, replace(whole.args[0], old, new), *whole.args[1:])
-    args = [replace(x, old, new) if type(x) is Term else x for x in whole.args]
+    args: list[Any] = [replace(x, old, new) if type(x) is Term else x for x in whole.args]
     if whole.head in ("+", "*"):
         return _weighted(whole.head, zip(args[::2], args[1::2], strict=True))
     return Term(whole.head, *(sorted(args, key=lambda x: x.key) if whole.head == "and" else args))
@@ -199,7 +199,7 @@ def integers(low: Operand, high: Operand) -> Term:
 
 
 def negation(condition: Term) -> Term:
-    return condition.args[0] if condition.head == "not" else Term("not", condition)  # type: ignore[no-any-return]
+    return condition.args[0] if condition.head == "not" else Term("not", condition)
 
 
 def conjuncts(condition: Term) -> tuple[Term, ...]:

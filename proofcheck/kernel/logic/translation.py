@@ -317,7 +317,7 @@ class Translator:
 
 def _between(x: Term, low: Term | None, high: Term | None, brackets: str | None) -> Term:
     """That x lies in an interval or, with no brackets, in a range of integers."""
-    opening, closing = brackets or "[]"
+    opening, closing = tuple(brackets or "[]")
     return both(
         t.TRUE if brackets else Term("whole", x),
         t.TRUE if low is None else at_least(x, low) if opening == "[" else above(x, low),

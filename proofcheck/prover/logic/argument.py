@@ -37,8 +37,6 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
         if (derivation := _found(setting, list(usable.values()), meter, effort)) is None:
             return None
     except (Rejected, Undecided, RecursionError):
-        if __import__("os").environ.get("PCDEBUG"):
-            raise
         return None
     for position in reversed(list(usable)):
         with suppress(Rejected, Undecided):

@@ -269,11 +269,11 @@ def _restated(context: Context, denied: Inequality) -> Iterator[Lemma]:
     small = combination([(large, 1), (p, -1)])
     if (not denied.strict and len(p.pairs) != 2) or not only(context.sign(large) | context.sign(small), NONNEGATIVE):
         large = small = ZERO
-    if len(p.pairs) == 2 and context.sign(large) == context.sign(small) == POSITIVE:
-        if any(atom.head == "exp" for atom in atoms(p)):
-            x = context.number(Term("ln", small) - Term("ln", large))
-            for tangent in scalars.tangent(context, x):
-                yield _derived(context, ("add", ONE, tangent.derivation, large**-1, denied.derivation))
+    exponential = len(p.pairs) == 2 and any(atom.head == "exp" for atom in atoms(p))
+    if exponential and context.sign(large) == context.sign(small) == POSITIVE:
+        x = context.number(Term("ln", small) - Term("ln", large))
+        for tangent in scalars.tangent(context, x):
+            yield _derived(context, ("add", ONE, tangent.derivation, large**-1, denied.derivation))
     if (
         small is not ZERO
         and denied.strict
@@ -305,12 +305,19 @@ def comparisons(context: Context, combiner: Combiner, *, exponential: bool) -> I
     ]
     own = {m for fact in combiner.start for m, _ in fact.polynomial.pairs}
     stated = set(subterms(combiner.site.conditions))
+
+    def worth_comparing(m: Term, n: Term) -> bool:
+        if m is n or not (curved(m) or curved(n)) or not {m, n} & own or _sums(single(m)) or _sums(single(n)):
+            return False
+        if {m, n} <= own and (len(own) == 2 or any(_sums(single(x)) for x in own)):
+            return False
+        return {*atoms(single(m)), *atoms(single(n))} <= stated
+
     pairs = [
         ((m in own, j + k), scaled(single(n), -d) - scaled(single(m), c))
         for j, (m, c) in enumerate(met)
         for k, (n, d) in enumerate(met)
-        if c > 0 > d and m is not n and (curved(m) or curved(n)) and (m in own) + (n in own) >= 1
-        and not ({m, n} <= own and (len(own) == 2 or any(_sums(single(x)) for x in own))) and not _sums(single(m)) and not _sums(single(n)) and {a for x in (m, n) for a in atoms(single(x))} <= stated
-    ]  # fmt: skip
+        if c > 0 > d and worth_comparing(m, n)
+    ]
     for _, difference in sorted(pairs, key=lambda pair: pair[0])[:_PAIRS]:
         yield Lemma(at_least(difference), at_least(difference))

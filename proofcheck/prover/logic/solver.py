@@ -75,8 +75,8 @@ class Solver:
             if is_existence(fact) and fact not in branch.done:
                 return branch.closed(self._witness(branch, fact, reach, focus=True))
             if fact.head == "not" and fact.args[0].head == "eq" and fact not in branch.done:
-                case = at_least(fact.args[0].args[0])
-                return branch.closed(self._by_cases(branch.having(fact), case, reach, focus=True))
+                side = at_least(fact.args[0].args[0])
+                return branch.closed(self._by_cases(branch.having(fact), side, reach, focus=True))
             if is_disjunction(fact) and fact not in branch.done:
                 return branch.closed(self._each_part(branch, fact, reach))
         if reach and (case := next((c for c in splits.vanishing(branch) if ("cases", c) not in branch.done), None)):
@@ -88,8 +88,8 @@ class Solver:
             return branch.closed(proof)
         if not reach:
             return None
-        if fact := next((f for f in splits.attainments(branch) if f not in branch.done), None):
-            return branch.closed(self._witness(branch, fact, reach, focus=False))
+        if attained := next((f for f in splits.attainments(branch) if f not in branch.done), None):
+            return branch.closed(self._witness(branch, attained, reach, focus=False))
         if case := next((c for c in splits.in_focus(branch) if ("cases", c) not in branch.done), None):
             return branch.closed(self._by_cases(branch, case, reach))
         tactics: list[Callable[[], Derivation | None]] = [
@@ -169,8 +169,6 @@ class Solver:
         try:
             return proof if combiner.context.truth(derive(combiner.context, proof)) is FALSE else None
         except Rejected:
-            if __import__("os").environ.get("PCDEBUG"):
-                raise
             return None
 
     def _by_lemma(self, branch: Branch, guesses: Iterator[lemmas.Lemma], reach: Reach) -> Derivation | None:

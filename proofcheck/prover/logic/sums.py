@@ -154,9 +154,10 @@ def cauchy_schwarz(site: Site) -> Iterator[Inequality]:
         wanted = {parted(bodies[atom].args[0], is_indicator)[1] for atom in met if atom in bodies and bodies[atom].args}
         for f, g in combinations(roots, 2):
             for flags, cross in dict.fromkeys([*crosses, (UNIT, UNIT)]):
-                if inner.times(f, g) is single(cross) and site.is_new("cauchy", domain, flags, f, g):
-                    if any(inner.times(h, k).args[0] in wanted - {UNIT} for h, k in ((f, f), (f, g), (g, g))):
-                        yield from _cauchy_schwarz(site, domain, flags, f, g)
+                if inner.times(f, g) is not single(cross) or not site.is_new("cauchy", domain, flags, f, g):
+                    continue
+                if any(inner.times(h, k).args[0] in wanted - {UNIT} for h, k in ((f, f), (f, g), (g, g))):
+                    yield from _cauchy_schwarz(site, domain, flags, f, g)
 
 
 def _halved(m: Term) -> Term:
