@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from proofcheck.audit.entries import Entry
     from proofcheck.audit.results import Result
     from proofcheck.audit.runner import Options
+    from proofcheck.audit.targets import Selection
 
 INTERRUPTED = 130
 
@@ -38,8 +39,6 @@ def check(
     """Judge claims: all bundled ones, if none is named."""
     from proofcheck.audit.restriction import assignments, restricted, shared_out
     from proofcheck.audit.results import exit_code
-    from proofcheck.report.document import document, result_json
-    from proofcheck.report.terminal import audit_lines
 
     options = o.run_options(effort, seed, jobs, timeout, scheduler)
     selection = o.selected(targets, given, claim, input_root)
@@ -49,18 +48,27 @@ def check(
     finished = judged(entries, options)
     results = [finished[entry] for entry in entries if entry in finished]
     interrupted = len(results) < len(entries)
-    if as_json and entries:
-        show_json(document(map(result_json, results), selection) | ({"interrupted": True} if interrupted else {}))
-    elif results:
-        show(audit_lines(results, selection.unchecked))
+    try:
+        if certificate and results and not interrupted:
+            _write_certificate(certificate, results)  # first, since the reader of the report may close the pipe
+    finally:
+        _print(results, selection, as_json=as_json, interrupted=interrupted)
     for error in selection.errors:
         complain(error)
     if interrupted:
         complain(f"interrupted after {len(results)} of {len(entries)} claims")
         raise typer.Exit(INTERRUPTED)
-    if certificate and results:
-        _write_certificate(certificate, results)
     raise typer.Exit(2 if selection.errors else exit_code(results))
+
+
+def _print(results: Sequence[Result], selection: Selection, *, as_json: bool, interrupted: bool) -> None:
+    from proofcheck.report.document import document, result_json
+    from proofcheck.report.terminal import audit_lines
+
+    if as_json and selection.entries:
+        show_json(document(map(result_json, results), selection) | ({"interrupted": True} if interrupted else {}))
+    elif results:
+        show(audit_lines(results, selection.unchecked))
 
 
 def judged(entries: Sequence[Entry], options: Options) -> dict[Entry, Result]:

@@ -36,7 +36,7 @@ TIGHT = [
     (COIN, "P(S >= t)", "n*q/t"),
     (COIN, "P(abs(S/n - q) >= t)", "P(S/n - q >= t) + P(q - S/n >= t)"),
     (COIN, "P(S < t)", "1 - P(S >= t)"),
-    (COUNTS, f"P(max(X[i] {ALL}) >= t)", f"sum(P(X[i] >= t) {ALL})"),
+    (COUNTS, f"P(any(X[i] >= t {ALL}))", f"sum(P(X[i] >= t) {ALL})"),
     (f"{COUNTS}; j in 1..K", "E(X[j])", "n*p[j]"),
     ("n in 1..; x in R^n; s ~ Signs(n)", "E(exp(sum(x[i]*s[i] for i in 1..n)))", "prod(cosh(x[i]) for i in 1..n)"),
 ]
@@ -49,6 +49,18 @@ def test_a_tight_inequality_is_proved_and_its_nudges_are_not(given, small, large
         with pytest.raises(Rejected):
             check_proof(nudged, evidence, ())
     assert proof(claim(given, f"{small} < {large}"), effort=0.06) is None
+
+
+def test_more_effort_carries_the_union_bound_through_a_maximum():
+    assert proof(claim(COUNTS, f"P(max(X[i] {ALL}) >= t) <= sum(P(X[i] >= t) {ALL})"), effort=8)
+
+
+def test_vectors_are_equal_only_in_length_and_in_every_entry():
+    given = "K in 1..; x, y in R^K; z in R^(K + 1); all(x[i] == y[i] == z[i] for i in 1..K)"
+    evidence, _, _ = proof(claim(given, "x == y and x != z"))
+    with pytest.raises(Rejected):
+        check_proof(claim(given, "x == y and x == z"), evidence, ())
+    assert proof(claim(VECTORS, "x == y"), effort=0.1) is None
 
 
 @pytest.mark.parametrize(

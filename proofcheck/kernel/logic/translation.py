@@ -30,13 +30,11 @@ from proofcheck.language.text import to_text
 _T = TypeVar("_T")
 _WRITTEN_OUT = ("sqrt", "log", "log2", "sign", "ceil", "sinh", "cosh", "xlogy", "kl")
 _SOMETIMES_INFINITE = ("xlogy", "kl")
-_RELATIONS: dict[str, Callable[[Term, Term], Term]] = {
+_ORDERS: dict[str, Callable[[Term, Term], Term]] = {
     "<": lambda a, b: above(b, a),
     "<=": lambda a, b: at_least(b, a),
     ">": above,
     ">=": at_least,
-    "==": equal,
-    "!=": lambda a, b: negation(equal(a, b)),
 }
 _template = cache(Reader().unchecked)
 
@@ -114,8 +112,8 @@ class Translator:
             case n.Index(base, indices):
                 return reduce(self._entry, [self.term(index, names) for index in indices], self.value(base, names))
             case n.Compare(operators, sides):
-                numbers = [self.term(side, names) for side in sides]
-                return both(*(_RELATIONS[op](a, b) for op, a, b in zip(operators, numbers, numbers[1:], strict=False)))
+                compared = [self.value(side, names) for side in sides]
+                return both(*map(_related, operators, compared, compared[1:]))
             case n.Member(element, domain):
                 return expect(Set, self.value(domain, names)).contains(self.value(element, names))
             case n.Not(operand):
@@ -313,6 +311,12 @@ class Translator:
 
                 return Vector(t.term(fmpq(len(items))), at)
         raise Rejected(f"no rule covers `{to_text(node)}`")
+
+
+def _related(operator: str, a: Value, b: Value) -> Term:
+    if operator in _ORDERS:
+        return _ORDERS[operator](expect(Term, a), expect(Term, b))
+    return values.same(a, b) if operator == "==" else negation(values.same(a, b))
 
 
 def _between(x: Term, low: Term | None, high: Term | None, brackets: str | None) -> Term:

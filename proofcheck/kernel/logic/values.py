@@ -85,6 +85,16 @@ def choice(condition: Term, then: Value, otherwise: Value) -> Value:
     return condition * a + negation(condition) * b
 
 
+def same(a: Value, b: Value) -> Term:
+    """That two numbers, two vectors or two finite sets are equal."""
+    if isinstance(a, Vector):
+        other = expect(Vector, b)
+        return both(equal(a.length, other.length), over("all", a.cells, lambda i: same(a.at(i), other.at(i))))
+    if isinstance(a, Set):
+        return both(subsets(a).contains(b), subsets(expect(Set, b)).contains(a))
+    return equal(a, expect(Term, b))
+
+
 def whole_numbers(domain: Term) -> Set:
     return Set(lambda x: within(expect(Term, x), domain), domain)
 

@@ -31,9 +31,10 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
         for position, fact in enumerate(facts):
             with suppress(Rejected):
                 usable[position] = cited(fact, problem, setting, meter)
-        if not usable and any(t.head == "law" for t in _domains(setting.goals[1])):
-            # With nothing to go on, only a short statement about a probability has a prospect.
-            meter.left = min(meter.left, _UNAIDED_WORK * effort) if setting.goals[1].size < _SHORT else 0
+        if not usable and (averages := _averages(setting.goals[1])):
+            # With nothing to go on, only a short statement has a prospect, and most of all one between averages.
+            allowed = _UNAIDED_WORK * effort * averages**2
+            meter.left = min(meter.left, allowed) if setting.goals[1].size < _SHORT else 0
         if (derivation := _found(setting, list(usable.values()), meter, effort)) is None:
             return None
     except (Rejected, Undecided, RecursionError):
@@ -46,8 +47,8 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
     return derivation, tuple(facts[position] for position in usable)
 
 
-def _domains(goal: Term) -> list[Term]:
-    return [t.args[0] for t in subterms([goal], binders=True) if t.head == "sum"]
+def _averages(goal: Term) -> int:
+    return sum(t.head == "sum" and t.args[0].head == "law" for t in subterms([goal], binders=True))
 
 
 def _opening(setting: Task, facts: list[Term], meter: Meter) -> Branch:

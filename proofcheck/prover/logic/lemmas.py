@@ -121,13 +121,15 @@ def _termwise(context: Context, denied: Inequality, known: list[Inequality]) -> 
             if fact.tight and len(fact.polynomial.pairs) == 2 and len(_sums(fact.polynomial).get(domain, ())) == 1:
                 weight, total = _opened(context, fact.polynomial, domain)
                 weights.insert(0, (weight, scaled(total, -1)))
+        counts = bool(atoms(body)) and all(map(is_indicator, atoms(body)))  # a count is seldom bounded term by term
         yield from _by_induction(context, domain, body, rest) if len(weights) == 1 else ()
         for weight, total in weights:
             if len(total.pairs) == 1 and context.sign(total) in (1, POSITIVE):
                 share = weight * total**-1
                 linear_part = _tangent_term(context, domain, rest, share)
-                yield _summed(context, domain, context.inside(domain).number(body + rest * share + linear_part))
-        yield _summed(context, domain, body)
+                lemma = _summed(context, domain, context.inside(domain).number(body + rest * share + linear_part))
+                yield replace(lemma, unlikely=counts)
+        yield replace(_summed(context, domain, body), unlikely=counts)
 
 
 def _by_induction(context: Context, domain: Term, body: Term, rest: Term) -> Iterator[Lemma]:

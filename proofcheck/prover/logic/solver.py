@@ -28,8 +28,8 @@ class Reach(IntEnum):
     FULL = 3
 
 
-_ROUNDS = {Reach.LINEAR: 2, Reach.SIDE: 1, Reach.INNER: 2, Reach.FULL: 5}
-_WORK = {Reach.LINEAR: 600, Reach.SIDE: 1500, Reach.INNER: 4000, Reach.FULL: 10000}
+_ROUNDS = {Reach.LINEAR: 2, Reach.SIDE: 1, Reach.INNER: 2, Reach.FULL: 6}
+_WORK = {Reach.LINEAR: 600, Reach.SIDE: 1500, Reach.INNER: 4000, Reach.FULL: 20000}
 _ABSURD: Derivation = ("evident", FALSE)
 _COMMITMENTS = {Reach.SIDE: 2, Reach.INNER: 3, Reach.FULL: 6}
 _OUTER_ROUNDS, _OUTER_WORK = 8, 1000
