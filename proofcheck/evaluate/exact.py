@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from flint import fmpq
+
 from proofcheck import limits
 from proofcheck.arithmetic import real
 from proofcheck.errors import TooLarge, Undecided, Undefined
@@ -31,6 +33,7 @@ from proofcheck.probability.laws import LAWS, Law
 
 CONSTANTS = {"e": real.E, "pi": real.PI, "oo": real.INFINITY}
 _REMEMBERED = 10_000
+_BITS_PER_TERM = 500  # adding a long fraction costs as much as a term for each so many of its bits
 _LONG, _SHORT_RUN = 1000, 10
 
 
@@ -273,7 +276,9 @@ class Evaluator:
             for cell.value in members:
                 if test is None or settled(test()):
                     if innermost:
-                        yield term()
+                        if type(value := term()) is fmpq and (bits := value.height_bits()) > _BITS_PER_TERM:
+                            self.spend(bits // _BITS_PER_TERM)
+                        yield value
                     else:
                         yield from terms(depth + 1)
 

@@ -139,6 +139,8 @@ def vector_margin(a: Array, b: Array) -> Array:
 
 def compositions(total: int, parts: int) -> Array:
     """All the vectors of counts with a given sum, as the columns of an integer matrix."""
+    if total < 2:
+        return np.eye(parts, dtype=np.intp)[:, ::-1] if total else np.zeros((parts, 1), dtype=np.intp)
     columns, left = np.zeros((0, 1), dtype=np.intp), np.array([total])
     for _ in range(parts - 1):
         parent = np.repeat(np.arange(len(left)), left + 1)

@@ -157,9 +157,8 @@ class Campaign:
                 if self._spent[reason] > share * self.meter.work or (trials and trials[-1] and trials[-1].verdict):
                     break
                 before = self._trials.work
-                trials.append(
-                    self._test(self._trials.exact_point(shape.values, generation.batch, int(column)), shape, limit)
-                )
+                point = self._trials.exact_point(shape.values, generation.batch, int(column), limit)
+                trials.append(self._test(point, shape, limit))
                 self._spent[reason] += self._trials.work - before
             return trials
 

@@ -50,8 +50,11 @@ def outcomes(law: str, arguments: list[Array], axis: int, *, exchangeable: bool,
         return _in_groups(n, log_p, labels, within, axis)
     if law in ("Sample", "Coins", "Signs") and (within is not None or not exchangeable):
         draws = arrays.sequences(len(p), n)
-        counts = np.stack([np.sum(draws == cell, axis=0) for cell in range(len(p))])
-        return Outcomes(onto_axis(arrays.table(labels[draws]), axis), _log_mass(counts, 0, log_p, axis), draws.shape[1])
+        if draws.shape[1] * log_p.shape[-1] > WIDEST:
+            raise TooWide
+        each = log_p.reshape(len(p), -1)
+        logs = sum((each[draw] for draw in draws), 0 * each[:1])
+        return Outcomes(onto_axis(arrays.table(labels[draws]), axis), onto_axis(arrays.spread(logs), axis), len(logs))
     counts, log_ways = _count_table(n, len(p))
     spread = onto_axis(arrays.table(counts), axis)
     log_mass, size = _log_mass(counts, log_ways, log_p, axis), counts.shape[1]

@@ -18,6 +18,7 @@ from proofcheck.search.space import Space
 from proofcheck.search.trials import Trial, Trials
 
 _ATTEMPTS = 3
+_LONGEST_POINT = 20_000
 
 
 class Tally:
@@ -62,7 +63,7 @@ class Tally:
         """The closest calls in floats, and then the best of the cheapest shape, to be evaluated exactly."""
         ranked = sorted(self._nearest, key=lambda shape: -self._nearest[shape][0])
         for shape in ranked[:_ATTEMPTS] + sorted(ranked, key=lambda shape: shape.width or 0)[:_ATTEMPTS]:
-            yield shape, self.trials.exact_point(shape.values, self._nearest[shape][1], 0)
+            yield shape, self.trials.exact_point(shape.values, self._nearest[shape][1], 0, _LONGEST_POINT)
 
     def settle(self, trial: Trial | None) -> bool:
         """Take a trial as the closest call, if it could have failed."""

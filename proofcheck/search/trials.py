@@ -47,9 +47,12 @@ class Trials:
     def domain(self, name: str, point: Point) -> Domain:
         return self._evaluator.at(point).value(self.space.domains[name])  # type: ignore[no-any-return]
 
-    def exact_point(self, sizes: Point, batch: Batch, column: int) -> Point | None:
-        point = dict(sizes)
-        self._charge(100 + 20 * sum(values[..., column].size for values in batch.values()))
+    def exact_point(self, sizes: Point, batch: Batch, column: int, limit: int = limits.TERMS) -> Point | None:
+        """None too if writing the point out would cost more than an evaluation within the limit."""
+        point, cost = dict(sizes), 20 * sum(values[..., column].size for values in batch.values())
+        if cost > _UNITS_PER_TERM * limit:
+            return None
+        self._charge(100 + cost)
         try:
             for name, values in batch.items():
                 point[name] = exact_value(values[..., column], self.domain(name, point))
