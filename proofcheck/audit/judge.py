@@ -19,19 +19,23 @@ from proofcheck.prover.proofs import Attempt, find_proof
 from proofcheck.prover.stairs import find_stairs
 from proofcheck.search.campaign import Campaign
 
-_FIRST_LOOK = 0.1
+_FIRST_LOOK = 0.06
 _EXHAUSTION_WORK = 300_000
 
 
 @dataclass(frozen=True)
 class Job:
-    """All that a worker needs. Equal jobs get equal judgements, wherever they run."""
+    """All that a worker needs. Equal jobs get equal judgements, wherever they run.
+
+    The search for a `suspect` claim is finished before any proof is tried.
+    """
 
     problem: Problem
     points: tuple[Mapping[str, Source], ...] = ()
     facts: tuple[Fact, ...] = ()
     effort: float = 1
     seed: int = 0
+    suspect: bool = False
 
 
 def judge(job: Job) -> Judgement:
@@ -40,7 +44,8 @@ def judge(job: Job) -> Judgement:
         return _Trial(job, job.effort).finish()
     share = job.effort / min(len(parts), 3)
     trials = [_Trial(replace(job, problem=job.problem.stating(link)), share) for link in parts]
-    if job.facts and all(trial.promising for trial in trials) and (whole := trials[0].proof(job.problem)):
+    hopeful = job.facts and not job.suspect and all(trial.promising for trial in trials)
+    if hopeful and (whole := trials[0].proof(job.problem)):
         return replace(whole, links=(whole,) * len(parts))
     return _chain(job, [trial.finish() for trial in trials])
 
@@ -69,7 +74,7 @@ class _Trial:
                 if not problem.unknowns:
                     campaign.try_points([{}])
                     return self.proof(problem) or Judgement(Verdict.UNDECIDED, str(obstacle))
-        tried = self.promising
+        tried = self.promising and not self.job.suspect
         if tried and (proof := self.proof(problem)):
             return proof
         campaign.run(self.effort)

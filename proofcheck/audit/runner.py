@@ -57,7 +57,8 @@ def run(entries: Sequence[Entry], options: Options) -> Generator[Result, None, N
             waiting += schedule.get_ready()
             while waiting and finished.empty():
                 entry = waiting.pop(0)
-                job = Job(entry.problem, entry.points, _facts(entry, results), options.effort, options.seed)
+                facts = _facts(entry, results)
+                job = Job(entry.problem, entry.points, facts, options.effort, options.seed, bool(entry.erratum))
                 submit(judge, job).add_done_callback(lambda future, entry=entry: finished.put((entry, future)))  # type: ignore[misc]
             entry, future = finished.get()
             false = {ground for ground in entry.grounds if results[ground].judgement.verdict.is_false}

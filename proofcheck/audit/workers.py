@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,8 @@ from pebble import ProcessPool
 
 # Starts a function on one argument. The future raises TimeoutError if the time ran out.
 Submit: TypeAlias = Callable[[Callable[[Any], Any], Any], "Future[Any]"]
+
+_COLLECTIONS = (100_000, 10, 100)  # at Python's own thresholds, a fifth of an audit goes on tracing live terms
 
 
 def cores() -> int:
@@ -55,5 +58,7 @@ def start_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.freeze()
+    gc.set_threshold(*_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

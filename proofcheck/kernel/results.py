@@ -86,11 +86,15 @@ class Fact:
 
 @dataclass(frozen=True)
 class Proof:
-    """A proof that the kernel has accepted, the facts that it uses, and the axioms that it and they use."""
+    """A proof that the kernel has accepted, the facts that it uses, and the axioms that it and they use.
+
+    `subject` is the claim that it was checked against, and None for one that was only read from a file.
+    """
 
     evidence: Json
     facts: tuple[Fact, ...] = ()
     axioms: tuple[str, ...] = ()
+    subject: Problem | None = None
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def exhausted(problem: Problem, work: int = 100 * limits.TERMS) -> Judgement:
     if undefined or not count:
         return undefined or Judgement(Verdict.VACUOUS, "no point meets the hypotheses")
     reason = f"by exhaustion of {count:,} point{'s' * (count > 1)}" if problem.unknowns else "by exact evaluation"
-    return Judgement(Verdict.PROVED, reason, proof=Proof({"exhaustion": True}))
+    return Judgement(Verdict.PROVED, reason, proof=Proof({"exhaustion": True}, subject=problem))
 
 
 def proved(problem: Problem, example: Point, evidence: Json, facts: Sequence[Fact] = ()) -> Judgement:
@@ -100,9 +100,12 @@ def climbed(problem: Problem, example: Point, stairs: Json) -> Judgement:
 def chained(problem: Problem, judgements: Sequence[Judgement]) -> Judgement:
     """A chain whose links are all proved."""
     proofs = [judgement.proof for judgement in judgements if judgement.proof]
+    if [proof.subject for proof in proofs] != list(map(problem.stating, links(problem.statement))):
+        raise Rejected("these are not proofs of the links")
     facts = tuple(fact for proof in proofs for fact in proof.facts)
+    axioms = tuple(sorted({axiom for proof in proofs for axiom in proof.axioms}))
     evidence = {"links": [{"facts": len(proof.facts), "proof": proof.evidence} for proof in proofs]}
-    return replace(_accepted(problem, evidence, facts), links=tuple(judgements))
+    return replace(_with(Proof(evidence, facts, axioms, problem)), links=tuple(judgements))
 
 
 def recheck(problem: Problem, proof: Proof, checked: set[tuple[Problem, int]] | None = None) -> None:
@@ -118,8 +121,11 @@ def recheck(problem: Problem, proof: Proof, checked: set[tuple[Problem, int]] | 
 
 
 def _accepted(problem: Problem, evidence: Json, facts: tuple[Fact, ...]) -> Judgement:
-    proof = Proof(evidence, facts, _axioms(problem, evidence, facts))
-    cited = ", ".join(dict.fromkeys(fact.id for fact in facts))
+    return _with(Proof(evidence, facts, _axioms(problem, evidence, facts), problem))
+
+
+def _with(proof: Proof) -> Judgement:
+    cited = ", ".join(dict.fromkeys(fact.id for fact in proof.facts))
     return Judgement(Verdict.PROVED, f"from {cited}" if cited else "for all values", proof=proof)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import count
+from operator import is_
 from typing import Any
 
 from flint import fmpq
@@ -33,10 +34,12 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
 
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):
-            return tuple(map(changed, value))
+            parts = tuple(map(changed, value))
+            return value if all(map(is_, parts, value)) else parts
         return change(value) if isinstance(value, Node) else value
 
-    return type(node)(*map(changed, node.fields)).placed(node.place)
+    fields = changed(before := node.fields)
+    return node if fields is before else type(node)(*fields).placed(node.place)
 
 
 def free_names(node: Node) -> frozenset[str]:

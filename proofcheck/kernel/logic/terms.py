@@ -17,11 +17,11 @@ A variable is a number or an array of any size, and `all` over `any` ranges over
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
 from itertools import count
-from typing import Any, ClassVar, TypeAlias
-from weakref import WeakValueDictionary
+from typing import Any, TypeAlias
+from weakref import ref
 
 from flint import fmpq
 
@@ -36,7 +36,6 @@ class Term:
     `size` counts its parts, for the sake of the work done on it.
     """
 
-    _made: ClassVar[WeakValueDictionary[tuple[object, ...], Term]] = WeakValueDictionary()
     head: str
     args: tuple[Any, ...]
     free: frozenset[Term]
@@ -45,18 +44,23 @@ class Term:
     key: bytes
 
     def __new__(cls, head: str, *args: Any) -> Term:
-        name = (head, *[(_ONE_KEY if x == _1 else (int(x.p), int(x.q))) if type(x) is fmpq else x for x in args])
-        if (self := cls._made.get(name)) is None:
-            self = cls._made[name] = super().__new__(cls)
-            parts = [x for x in args if type(x) is Term]
-            self.head, self.args = head, args
-            self.key = _digest([x.key if type(x) is Term else x for x in name])
-            self.height = max([x.height for x in parts], default=0)
-            self.size = min(1 + sum([x.size for x in parts]), _LARGE)
-            self.free = frozenset({self}) if head in _VARIABLES else frozenset().union(*[x.free for x in parts])
-            if head in BINDERS:
-                self.height = max(self.height, int(args[1].args[0]), 1)
-                self.free = (self.free - {args[1]}) | args[0].free
+        name = (head, *[(int(x.p), int(x.q)) if type(x) is fmpq else x for x in args])
+        if (known := _made.get(name)) and (self := known()):
+            return self
+        self = object.__new__(cls)
+        spelt, height, size, free = [], 0, 1, frozenset({self}) if head in _VARIABLES else _NONE
+        for x in name:
+            if type(x) is Term:
+                spelt.append(x.key)
+                height, size = max(height, x.height), size + x.size
+                free = x.free if free <= x.free else free | x.free
+            else:
+                spelt.append(x.encode() if type(x) is str else b"%x/%x" % x)
+        if head in BINDERS:
+            height, free = max(height, int(args[1].args[0]), 1), (free - {args[1]}) | args[0].free
+        self.head, self.args, self.key = head, args, _digest(spelt)
+        self.height, self.size, self.free = height, min(size, _LARGE), free
+        _made[name] = ref(self, partial(_made.pop, name))
         return self
 
     @cached_property
@@ -68,7 +72,7 @@ class Term:
     def shape(self) -> bytes:
         """A key that is blind to the names of variables."""
         parts = [] if self.head in _VARIABLES else [x.shape if type(x) is Term else str(x).encode() for x in self.args]
-        return _digest(sorted(parts) if self.head in ("+", "*", "and") else [self.head, *parts])
+        return _digest(sorted(parts) if self.head in ("+", "*", "and") else [self.head.encode(), *parts])
 
     def at(self, value: Term, part: int = 2) -> Term:
         """The body of a binder at one value. Its filter is part 3."""
@@ -95,15 +99,15 @@ class Term:
 
 Operand: TypeAlias = Term | fmpq | int
 _1 = fmpq(1)
-_ONE_KEY = (1, 1)
+_NONE: frozenset[Term] = frozenset()
+_made: dict[tuple[Any, ...], ref[Term]] = {}
 _LARGE = 10**6
 _holes = count()
 
 
-def _digest(parts: list[Any]) -> bytes:
+def _digest(parts: list[bytes]) -> bytes:
     """Orders terms alike in every process. Equality never rests on it."""
-    spelt = [x if type(x) is bytes else x.encode() if type(x) is str else b"%x/%x" % x for x in parts]
-    return blake2b(b",".join(spelt), digest_size=8).digest()
+    return blake2b(b",".join(parts), digest_size=8).digest()
 
 
 def _weighted(head: str, pairs: Iterable[tuple[Term, fmpq]]) -> Term:

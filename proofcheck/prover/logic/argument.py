@@ -31,7 +31,7 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
         for position, fact in enumerate(facts):
             with suppress(Rejected):
                 usable[position] = cited(fact, problem, setting, meter)
-        if not usable and (averages := _averages(setting.goals[1])):
+        if not any(map(_averages, usable.values())) and (averages := _averages(setting.goals[1])):
             # With nothing to go on, only a short statement has a prospect, and most of all one between averages.
             allowed = _UNAIDED_WORK * effort * averages**2
             meter.left = min(meter.left, allowed) if setting.goals[1].size < _SHORT else 0
