@@ -1,6 +1,6 @@
 """Exact probabilities beside Storm, a loop over fractions and scipy, on one core, with the values compared.
 
-    pip install stormpy
+    pip install "stormpy>=2"
     python tests/benchmarks/probabilities.py
 
 Times are CPU times, the least of a few runs. They leave out imports and the parsing of the claim, and for proofcheck
@@ -129,9 +129,9 @@ def storm():
     properties = stormpy.parse_properties('P=? [F "far"]', program)
 
     def compute():
-        model = stormpy.build_sparse_exact_model(program, properties)
+        model = stormpy.build_model[stormpy.Rational](program, properties)
         result = stormpy.model_checking(model, properties[0], only_initial_states=True)
-        return Fraction(str(result.at(model.initial_states[0])))
+        return Fraction(str(result.get_value(model.initial_states[0])))
 
     return compute
 

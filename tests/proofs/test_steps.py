@@ -16,6 +16,7 @@ from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Fact, Proof, Rejected
 from proofcheck.language.nodes import Binary
 from proofcheck.language.terms import literal, relation
+from proofcheck.search.campaign import Campaign
 
 TAIL = "P(S/n - q >= t) <= exp(-2*n*t^2)"
 LOWER = "P(q - S/n >= t) <= exp(-2*n*t^2)"
@@ -120,6 +121,13 @@ def test_an_unsound_step_is_rejected(derivation):
 
 def test_each_axiom_has_an_instance_for_the_search():
     assert {name for name in bundled().ids if name.startswith("axioms.")} == {f"axioms.{name}" for name in AXIOMS}
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_the_search_finds_nothing_against_an_axiom(name):
+    (campaign := Campaign(bundled().entry(f"axioms.{name}").problem, seed=0)).run(0.3)
+    assert not campaign.findings
+    assert campaign.summary().verdict == "unrefuted"
 
 
 @pytest.mark.parametrize("name", ["lemma1", "lemma2", "lemma3", "lemma5"])
