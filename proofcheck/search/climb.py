@@ -82,6 +82,11 @@ class Climber:
             self.objective.set(name, values)
         return self._evaluated(batch, step, relative=False)
 
+    def drawn(self, shape: Shape, size: int) -> tuple[Batch, Array]:
+        """Fresh points, and the margins by which they meet the hypotheses."""
+        self._enter(shape)
+        return self._bred(size, None, 1, unchanged=False), self.objective.met()
+
     def _enter(self, shape: Shape) -> None:
         if shape is not self._shape:
             self._shape = shape

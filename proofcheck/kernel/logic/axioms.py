@@ -33,7 +33,7 @@ _HALF = fmpq(1, 2)
 
 
 def _domain(f: Term, *heads: str) -> Term:
-    if f.head not in ("sum", "max", "all") or f.args[0].head not in heads or not laws.well_formed(f.args[0]):
+    if f.head not in ("sum", "prod", "max", "all") or f.args[0].head not in heads or not laws.well_formed(f.args[0]):
         raise Rejected("an axiom is applied to the wrong kind of term")
     return f.args[0]  # type: ignore[no-any-return]
 
@@ -91,6 +91,16 @@ def maximum(f: Term) -> Term:
     upper = over("all", domain, lambda i: implies(f.at(i, 3), at_least(f, f.at(i))))
     attained = negation(over("all", domain, lambda i: implies(f.at(i, 3), above(f, f.at(i)))))
     return both(upper, either(attained, both(over("all", domain, lambda i: negation(f.at(i, 3))), equal(f))))
+
+
+def products(f: Term) -> Term:
+    """Bounds on a product of factors that are at least 0, by their excess over 1. The lower needs none above 1."""
+    domain = _domain(f, "range")
+    product, excess = over("prod", domain, f.at), over("sum", domain, lambda i: f.at(i) - 1)
+    small = implies(over("all", domain, lambda i: at_least(1, f.at(i))), at_least(product, excess + 1))
+    return implies(
+        over("all", domain, lambda i: at_least(f.at(i))), both(at_least(Term("exp", excess), product), small)
+    )
 
 
 def cauchy_schwarz(f: Term, g: Term, u: Term, v: Term) -> Term:
@@ -170,7 +180,7 @@ def independence(f: Term) -> Term:
 RULES: dict[str, Callable[..., Term]] = {
     rule.__name__: rule
     for rule in (
-        one_term, exchange, reindexing, telescoping, counting, maximum, cauchy_schwarz, union_bound,
+        one_term, exchange, reindexing, telescoping, counting, maximum, products, cauchy_schwarz, union_bound,
         multinomial_theorem, binomial_moments, marginal, independence,
     )
 }  # fmt: skip

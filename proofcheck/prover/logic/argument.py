@@ -15,6 +15,7 @@ from proofcheck.kernel.results import Fact, Rejected
 from proofcheck.language.problem import Problem
 from proofcheck.prover.logic.branch import Branch
 from proofcheck.prover.logic.inequalities import subterms
+from proofcheck.prover.logic.models import Models
 from proofcheck.prover.logic.solver import Reach, Solver
 
 _WORK = 60_000
@@ -35,7 +36,7 @@ def argument(problem: Problem, facts: tuple[Fact, ...], effort: float) -> tuple[
             # With nothing to go on, only a short statement has a prospect, and most of all one between averages.
             allowed = _UNAIDED_WORK * effort * averages**2
             meter.left = min(meter.left, allowed) if setting.goals[1].size < _SHORT else 0
-        if (derivation := _found(setting, list(usable.values()), meter, effort)) is None:
+        if (derivation := _found(problem, setting, list(usable.values()), meter, effort)) is None:
             return None
     except (Rejected, Undecided, RecursionError):
         return None
@@ -58,8 +59,9 @@ def _opening(setting: Task, facts: list[Term], meter: Meter) -> Branch:
     return branch
 
 
-def _found(setting: Task, facts: list[Term], meter: Meter, effort: float) -> Derivation | None:
-    branch, solver, parts = _opening(setting, facts, meter), Solver(round(_REAL_CALLS * effort)), []
+def _found(problem: Problem, setting: Task, facts: list[Term], meter: Meter, effort: float) -> Derivation | None:
+    branch, parts = _opening(setting, facts, meter), []
+    solver = Solver(Models(problem, branch.context.facts, meter), round(_REAL_CALLS * effort))
     for goal in setting.goals:
         if (part := solver.prove(branch, goal, Reach.FULL)) is None:
             return None

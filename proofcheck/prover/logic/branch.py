@@ -24,6 +24,7 @@ class Branch:
     focus: frozenset[Term] = frozenset()
     done: frozenset[object] = frozenset()
     steps: tuple[Derivation, ...] = ()
+    domains: tuple[Term, ...] = ()  # of the variables that the forks have brought in
 
     @property
     def focused(self) -> list[Term]:
@@ -36,13 +37,14 @@ class Branch:
         """A fork to any member of a domain. The focus stays behind."""
         inner = self.context.inside(domain)
         added = [fact for fact in inner.facts if fact not in self.context.facts]
-        return Branch(inner, (*self.facts, *added), frozenset(), self.done)
+        return Branch(inner, (*self.facts, *added), frozenset(), self.done, (), (*self.domains, domain))
 
     def assuming(self, condition: Term, *, focus: bool) -> Branch:
         """A fork on which a condition is true."""
         parts = [fact for part in conjuncts(condition) for fact in conjuncts(self.context.afresh(part))]
         facts = tuple(dict.fromkeys((*self.facts, *parts)))
-        return Branch(self.context.assuming(condition), facts, self.focus.union(parts if focus else ()), self.done)
+        focused = self.focus.union(parts if focus else ())
+        return Branch(self.context.assuming(condition), facts, focused, self.done, (), self.domains)
 
     def deriving(self, step: Derivation, *, focus: bool = False) -> Branch:
         return replace(self.assuming(derive(self.context, step), focus=focus), steps=(*self.steps, step))

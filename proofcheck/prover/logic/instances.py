@@ -30,8 +30,8 @@ def steps(branch: Branch) -> Iterator[tuple[Derivation, bool]]:
     near = subterms(branch.focused)
     everywhere = subterms(fact for fact in branch.facts if fact.head != "all")
     for t in near + [t for fact in branch.facts if is_inequality(fact) for t in subterms([fact])]:
-        if t.head == "max":
-            yield ("axiom", "maximum", t), False
+        if t.head in ("max", "prod"):
+            yield ("axiom", "maximum" if t.head == "max" else "products", t), False
     for t in subterms(branch.focused, binders=True):
         if t.head == "max" and all(x.head == "var" for x in t.free):
             yield ("axiom", "maximum", t), False

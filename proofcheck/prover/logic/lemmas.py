@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, product
 
 from flint import fmpq
@@ -25,7 +25,6 @@ from proofcheck.kernel.logic.terms import (
     scaled,
     term,
 )
-from proofcheck.kernel.logic.terms import replace as substituted
 from proofcheck.prover.logic import scalars, sums
 from proofcheck.prover.logic.branch import Branch
 from proofcheck.prover.logic.columns import Combiner
@@ -41,31 +40,11 @@ from proofcheck.prover.logic.inequalities import (
     single,
     subterms,
 )
+from proofcheck.prover.logic.termwise import Lemma, summed, sums_of, termwise
 from proofcheck.prover.logic.theory import halves
 
 _PAIRS = 4
 _EVENTS = 4
-
-
-@dataclass(frozen=True)
-class Lemma:
-    """A conclusion, and either its derivation or a goal that yields it: itself, or each of its terms over a domain.
-
-    One that comes with its derivation restates the denied goal, and takes its place.
-    An `unlikely` one deserves little work, and a `simpler` one as much as the goal.
-    """
-
-    conclusion: Term
-    goal: Term | None = None
-    domain: Term | None = None
-    derivation: Derivation | None = None
-    unlikely: bool = False
-    simpler: bool = False
-    first: Derivation | None = None  # a step to be taken beforehand
-
-    @property
-    def key(self) -> object:
-        return "lemma", self.conclusion
 
 
 def guesses(branch: Branch) -> Iterator[Lemma]:
@@ -76,102 +55,13 @@ def guesses(branch: Branch) -> Iterator[Lemma]:
         yield from _turned(context, goal)
         yield from _events(branch, goal, known)
         yield from _resolved(context, goal, known)
-        yield from _termwise(context, goal, known)
+        yield from termwise(context, goal, known)
         yield from _restated(context, goal)
-
-
-def _sums(p: Term) -> dict[Term, list[tuple[Term, Term, fmpq]]]:
-    """For each domain, the monomials that have one sum over it: that sum, the other factors and the coefficient."""
-    found: dict[Term, list[tuple[Term, Term, fmpq]]] = {}
-    for m, c in p.pairs:
-        candidates = sorted(
-            (atom for atom, r in m.pairs if atom.head == "sum" and r == 1), key=lambda atom: atom.height
-        )
-        for domain, atom in {atom.args[0]: atom for atom in candidates}.items():
-            found.setdefault(domain, []).append((atom, quotient(m, monomial({atom: fmpq(1)})), c))
-    return found
-
-
-def _opened(context: Context, p: Term, domain: Term) -> tuple[Term, Term]:
-    """A polynomial as one sum over a domain and a remainder: the term of the sum, and the remainder."""
-    inner, parts = context.inside(domain), _sums(p).get(domain, [])
-    body = inner.number(Term("+", *(x for atom, rest, c in parts for x in (atom.at(inner.index) * rest, c))))
-    return body, context.number(p - Term("+", *(x for atom, rest, c in parts for x in (atom * rest, c))))
-
-
-def _summed(context: Context, domain: Term, body: Term, *, strict: bool = False) -> Lemma:
-    relation = above if strict and domain.head == "law" else at_least
-    total = bind("sum", domain, context.inside(domain).index, body)
-    return Lemma(relation(total), relation(body), domain)
-
-
-def _termwise(context: Context, denied: Inequality, known: list[Inequality]) -> Iterator[Lemma]:
-    """The goal term by term. What stands outside the sums is shared out by weights whose total is known."""
-    goal = scaled(denied.polynomial, -1)
-    for domain in _sums(goal):
-        body, rest = _opened(context, goal, domain)
-        if domain.head == "law" or rest is ZERO:
-            lemma = _summed(context, domain, body + rest, strict=not denied.strict)
-            tail_bound = len(_sums(goal)[domain]) == 1 and rest.free and any(map(is_indicator, atoms(body)))
-            if not tail_bound or not any(domain in _sums(fact.polynomial) for fact in known):
-                yield replace(lemma, unlikely=bool(tail_bound))
-            continue
-        weights = [(ONE, context.number(bind("sum", domain, context.inside(domain).index, ONE)))]
-        for fact in known:
-            if fact.tight and len(fact.polynomial.pairs) == 2 and len(_sums(fact.polynomial).get(domain, ())) == 1:
-                weight, total = _opened(context, fact.polynomial, domain)
-                weights.insert(0, (weight, scaled(total, -1)))
-        counts = bool(atoms(body)) and all(map(is_indicator, atoms(body)))  # a count is seldom bounded term by term
-        yield from _by_induction(context, domain, body, rest) if len(weights) == 1 else ()
-        for weight, total in weights:
-            if len(total.pairs) == 1 and context.sign(total) in (1, POSITIVE):
-                share = weight * total**-1
-                linear_part = _tangent_term(context, domain, rest, share)
-                lemma = _summed(context, domain, context.inside(domain).number(body + rest * share + linear_part))
-                yield replace(lemma, unlikely=counts)
-        yield replace(_summed(context, domain, body), unlikely=counts)
-
-
-def _by_induction(context: Context, domain: Term, body: Term, rest: Term) -> Iterator[Lemma]:
-    """If the rest is a function of the upper end: that each term is covered by the step which the rest takes there."""
-    inner, (low, high) = context.inside(domain), domain.args
-    plain = not rest.height and not any(t.head == "at" for t in subterms([body]))
-    if plain and len(ends := atoms(high)) == 1 and ends[0] in rest.free:
-        partial = bind(
-            "sum",
-            domain,
-            inner.index,
-            at_least(inner.index, low) * substituted(rest, ends[0], ends[0] - high + inner.index),
-        )
-        step = inner.number(body + partial.at(inner.index) - partial.at(inner.index - 1))
-        yield replace(_summed(context, domain, step), first=("axiom", "telescoping", partial))
-
-
-def _tangent_term(context: Context, domain: Term, rest: Term, share: Term) -> Term:
-    """If the rest is a function of a sum, the terms of sum 0 that turn it into its tangent: Jensen's inequality."""
-    index = context.inside(domain).index
-    totals = [t for t in subterms([rest]) if t.head == "sum" and t.args[0] is domain]
-    slopes = [(total, _derivative(rest, total)) for total in totals]
-    return sum(((total.at(index) - total * share) * slope for total, slope in slopes), ZERO)
-
-
-def _derivative(t: Term, x: Term) -> Term:
-    """Where it is not known, 0. It only guides a guess."""
-    if t is x or x not in subterms([t]):
-        return ONE if t is x else ZERO
-    match t.head:
-        case "+":
-            return sum((_derivative(m, x) * c for m, c in t.pairs), ZERO)
-        case "*":
-            return sum((quotient(t, monomial({a: fmpq(1)})) * _derivative(a, x) * r for a, r in t.pairs), ZERO)
-        case "exp" | "ln":
-            return (t if t.head == "exp" else t.args[0] ** -1) * _derivative(t.args[0], x)
-    return ZERO
 
 
 def _good_part(context: Context, p: Term, domain: Term) -> Term | None:
     """What p >= 0 bounds the mean of from below, at the scale of an indicator, and between 0 and 1 if it is one."""
-    if not (parts := _sums(p).get(domain)) or any(rest is not parts[0][1] for _, rest, _ in parts):
+    if not (parts := sums_of(p).get(domain)) or any(rest is not parts[0][1] for _, rest, _ in parts):
         return None
     inner = context.inside(domain)
     scale = min(abs(c) for _, _, c in parts) * (1 if only(context.sign(parts[0][1]), NONNEGATIVE) else -1)
@@ -183,7 +73,7 @@ def _good_part(context: Context, p: Term, domain: Term) -> Term | None:
 def _events(branch: Branch, denied: Inequality, known: list[Inequality]) -> Iterator[Lemma]:
     """That the denied event and some of the likely ones never all happen, or the same of expectations."""
     context = branch.context
-    for law in (domain for domain in _sums(denied.polynomial) if domain.head == "law"):
+    for law in (domain for domain in sums_of(denied.polynomial) if domain.head == "law"):
         if (own := _good_part(context, denied.polynomial, law)) is None:
             continue
         parts = [_good_part(context, half.polynomial, law) for fact in known for half in halves(context, fact)]
@@ -194,7 +84,7 @@ def _events(branch: Branch, denied: Inequality, known: list[Inequality]) -> Iter
             for some in combinations(failures[:_EVENTS], count):
                 body = context.inside(law).number(sum(some, -own))
                 if body is not ZERO:
-                    yield _summed(context, law, body)
+                    yield summed(context, law, body)
 
 
 def _unions(branch: Branch, law: Term) -> list[Term]:
@@ -214,7 +104,9 @@ def _resolved(context: Context, denied: Inequality, known: list[Inequality]) -> 
     """The denied goal with a bound in it replaced by the sum or the expectation that it bounds."""
     found, own = [], _outside(denied.polynomial)
     for fact in (half for whole in known for half in halves(context, whole)):
-        outside = _outside(fact.polynomial) if _sums(fact.polynomial).keys() & _sums(denied.polynomial).keys() else {}
+        outside = (
+            _outside(fact.polynomial) if sums_of(fact.polynomial).keys() & sums_of(denied.polynomial).keys() else {}
+        )
         for (m, c), (n, d) in product(own.items(), outside.items()):
             factor = context.number(linear({quotient(m, n): -c / d}))
             if n is not UNIT and only(context.sign(factor), POSITIVE):
@@ -227,7 +119,7 @@ def _resolved(context: Context, denied: Inequality, known: list[Inequality]) -> 
 
 def _outside(p: Term) -> dict[Term, fmpq]:
     """The terms of a polynomial that have no sum."""
-    return {m: c for m, c in p.pairs if not _sums(single(m))}
+    return {m: c for m, c in p.pairs if not sums_of(single(m))}
 
 
 def _derived(context: Context, derivation: Derivation) -> Lemma:
@@ -309,9 +201,9 @@ def comparisons(context: Context, combiner: Combiner, *, exponential: bool) -> I
     stated = set(subterms(combiner.site.conditions))
 
     def worth_comparing(m: Term, n: Term) -> bool:
-        if m is n or not (curved(m) or curved(n)) or not {m, n} & own or _sums(single(m)) or _sums(single(n)):
+        if m is n or not (curved(m) or curved(n)) or not {m, n} & own or sums_of(single(m)) or sums_of(single(n)):
             return False
-        if {m, n} <= own and (len(own) == 2 or any(_sums(single(x)) for x in own)):
+        if {m, n} <= own and (len(own) == 2 or any(sums_of(single(x)) for x in own)):
             return False
         return {*atoms(single(m)), *atoms(single(n))} <= stated
 

@@ -19,6 +19,8 @@ from proofcheck.prover.logic import instances, lemmas, scalars, splits
 from proofcheck.prover.logic.branch import Branch
 from proofcheck.prover.logic.columns import Combiner
 from proofcheck.prover.logic.inequalities import is_disjunction, is_existence, is_inequality
+from proofcheck.prover.logic.models import Models
+from proofcheck.prover.logic.termwise import Lemma
 
 
 class Reach(IntEnum):
@@ -36,7 +38,7 @@ _OUTER_ROUNDS, _OUTER_WORK = 8, 1000
 _SUBSTITUTIONS = 3
 _SIDE_WORK = 5000
 _LEMMA_SHARE = 0.6
-_REAL_EFFORT = 0.1
+_REAL_EFFORT, _TERM_EFFORT = 0.1, 0.4
 _REAL_WORK = 2000
 
 
@@ -54,9 +56,15 @@ def _within(branch: Branch, work: float, attempt: Callable[[], Derivation | None
         meter.left += kept
 
 
+def _denying(branch: Branch, goal: Term, domain: Term | None) -> Branch:
+    """Without its focus, and with a lemma denied at some member of its domain."""
+    outer = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus), focus=frozenset())
+    return (outer.inside(domain) if domain else outer).assuming(negation(goal), focus=True)
+
+
 class Solver:
-    def __init__(self, real_calls: int) -> None:
-        self.real_calls = real_calls
+    def __init__(self, models: Models, real_calls: int) -> None:
+        self.models, self.real_calls = models, real_calls
 
     def prove(self, branch: Branch, goal: Term, reach: Reach) -> Derivation | None:
         """A derivation of the goal from the branch's context."""
@@ -68,6 +76,8 @@ class Solver:
 
     def refute(self, branch: Branch, reach: Reach) -> Derivation | None:
         """A derivation from the last fork, which makes the context absurd."""
+        if not branch.context.absurd and self.models.satisfy(branch):
+            return None
         branch = self._prepared(branch.settled(), reach)
         if branch.context.absurd:
             return branch.closed(_ABSURD)
@@ -94,12 +104,13 @@ class Solver:
             return branch.closed(self._by_cases(branch, case, reach))
         tactics: list[Callable[[], Derivation | None]] = [
             lambda: None if splits.is_termwise(branch) else self._combined(combiner, min(reach, Reach.INNER)),
+            lambda: self._by_reals(branch, reach) if splits.is_one_term(branch) else None,
             lambda: self._by_lemma(branch, lemmas.guesses(branch), reach),
             lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner, exponential=True), reach),
             lambda: self._combined(combiner, reach),
             lambda: self._by_lemma(branch, lemmas.comparisons(branch.context, combiner, exponential=False), reach),
             lambda: self._by_substitution(branch, reach),
-            lambda: self._by_reals(branch, reach),
+            lambda: None if splits.is_one_term(branch) else self._by_reals(branch, reach),
             lambda: self._by_commitment(branch, reach),
         ]
         return branch.closed(next(filter(None, (tactic() for tactic in tactics)), None))
@@ -171,7 +182,7 @@ class Solver:
         except Rejected:
             return None
 
-    def _by_lemma(self, branch: Branch, guesses: Iterator[lemmas.Lemma], reach: Reach) -> Derivation | None:
+    def _by_lemma(self, branch: Branch, guesses: Iterator[Lemma], reach: Reach) -> Derivation | None:
         """Guess a lemma, see that it would finish the proof, and then prove it."""
         branch = replace(branch, steps=())
         for lemma in guesses:
@@ -185,8 +196,10 @@ class Solver:
                 return proof
         return None
 
-    def _through(self, branch: Branch, lemma: lemmas.Lemma, reach: Reach) -> Derivation | None:
+    def _through(self, branch: Branch, lemma: Lemma, reach: Reach) -> Derivation | None:
         branch = branch.deriving(lemma.first) if lemma.first else branch
+        if lemma.goal is not None and self.models.satisfy(_denying(branch, lemma.goal, lemma.domain)):
+            return None
         hopeful = branch.assuming(lemma.conclusion, focus=True).settled()
         if lemma.goal is None:
             restated = replace(hopeful, focus=hopeful.focus - branch.focus)
@@ -196,7 +209,7 @@ class Solver:
         proof = rest and self._lemma(branch, lemma, reach)
         return proof and branch.closed(("then", proof, rest))
 
-    def _lemma(self, branch: Branch, lemma: lemmas.Lemma, reach: Reach) -> Derivation | None:
+    def _lemma(self, branch: Branch, lemma: Lemma, reach: Reach) -> Derivation | None:
         if lemma.goal is None:
             return lemma.derivation
         outer = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
@@ -228,7 +241,8 @@ class Solver:
             self.real_calls -= 1
             branch.context.meter.spend(_REAL_WORK)
             others = [fact for fact in facts if fact is not focus]
-            if step := scalars.contradiction(branch.context, focus, others, _REAL_EFFORT):
+            effort = _TERM_EFFORT if splits.is_one_term(branch) else _REAL_EFFORT
+            if step := scalars.contradiction(branch.context, focus, others, effort):
                 return self.refute(replace(branch, steps=()).deriving(step, focus=True), Reach.LINEAR)
         return None
 

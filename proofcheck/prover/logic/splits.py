@@ -67,6 +67,15 @@ def is_termwise(branch: Branch) -> bool:
     return curved or not totals or any(t.args[0].head == "law" for t in totals)
 
 
+def is_one_term(branch: Branch) -> bool:
+    """Whether the focus is about one term of a sum, with a function in it that linear programming knows little of."""
+    hard = any(atom.head in ("exp", "ln", "pow", "call") and atom.free for atom in _numbers(branch.focused))
+    steep = any(
+        r.q > 2 and atom.head != "exp" for m in subterms(branch.focused) if m.head == "*" for atom, r in m.pairs
+    )
+    return bool(branch.domains) and branch.domains[-1].head == "range" and (hard or steep)
+
+
 def side_conditions(branch: Branch) -> Iterator[tuple[list[Term], int]]:
     """Lists of conditions, of which any one would simplify something, each with the reach that it deserves."""
     context, focused = branch.context, branch.focused

@@ -103,14 +103,14 @@ def _about_expectation(context: Context, atom: Term) -> Iterator[Inequality]:
         yield from axiom(context, "multinomial_theorem", atom, replace(power, x, ONE))
     entries = [t for t in subterms([body], binders=True) if t.head == "at" and t.args[0] is x]
     if len(entries) == 1 and len(entries[0].args) == 2 and not _is_bound(place := entries[0].args[1], x):
-        yield from axiom(context, "marginal", over("sum", law, lambda s: _put(body, entries[0], s)), place)
+        yield from axiom(context, "marginal", over("sum", law, lambda s: put(body, entries[0], s)), place)
     elif exponential and len(laws.shape(law)) == 1 and (summand := _summand(context, law, x, m)):
         cells, i, each = summand
         if name == "Multinomial":
-            weights = bind("sum", cells, i, _put(each, entry(x, lone(i)), ONE))
+            weights = bind("sum", cells, i, put(each, entry(x, lone(i)), ONE))
             yield from axiom(context, "multinomial_theorem", atom, weights) if x not in weights.free else ()
         else:
-            factor = over("sum", law, lambda s: bind("sum", cells, i, Term("exp", _put(each, entry(x, lone(i)), s))))
+            factor = over("sum", law, lambda s: bind("sum", cells, i, Term("exp", put(each, entry(x, lone(i)), s))))
             yield from axiom(context, "independence", factor) if x not in factor.free else ()
 
 
@@ -130,13 +130,13 @@ def _summand(context: Context, law: Term, x: Term, m: Term) -> tuple[Term, Term,
     return cells, i, Term("+", *parts)
 
 
-def _put(whole: Term, old: Term, new: Term) -> Term:
+def put(whole: Term, old: Term, new: Term) -> Term:
     """`whole` with another term wherever it has `old`."""
     if whole is old:
         return new
     if not old.free <= whole.free:
         return whole
-    return Term(whole.head, *(_put(x, old, new) if isinstance(x, Term) else x for x in whole.args))
+    return Term(whole.head, *(put(x, old, new) if isinstance(x, Term) else x for x in whole.args))
 
 
 def cauchy_schwarz(site: Site) -> Iterator[Inequality]:

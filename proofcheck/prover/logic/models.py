@@ -1,0 +1,190 @@
+"""Terms at a few small points, in floats. A branch whose facts are all true at one of them cannot be refuted.
+
+Most of the lemmas that the solver guesses are false. A mistake here can only lose a proof.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.evaluate.values import Domain, Value
+from proofcheck.kernel.logic.algebra import Meter
+from proofcheck.kernel.logic.terms import Term, variable
+from proofcheck.language.problem import Problem
+from proofcheck.prover.logic.branch import Branch
+from proofcheck.search.arrays import as_float
+from proofcheck.search.examples import examples
+
+_TOLERANCE = 1e-9
+_MOST_MEMBERS, _MOST_MODELS = 32, 60
+_WORK_PER_PART = 0.05
+_NO_VALUE = (ArithmeticError, LookupError, TypeError, ValueError)
+_Weighted: TypeAlias = list[tuple[Any, float]]
+
+
+class Model:
+    """Values for the variables of the models outside it, and for some of its own."""
+
+    def __init__(self, meter: Meter, own: dict[Term, Any], outer: Model | None = None) -> None:
+        self.meter, self.own, self.outer = meter, own, outer
+        self._known: dict[Term, Any] = dict(own)
+
+    def holds(self, fact: Term) -> bool | None:
+        with suppress(*_NO_VALUE):
+            return bool(self.value(fact))
+        return None
+
+    def value(self, t: Term) -> Any:
+        while self.outer and t.free.isdisjoint(self.own):
+            self = self.outer
+        if t not in self._known:
+            self.meter.spend(_WORK_PER_PART)
+            self._known[t] = self._value(t)
+        return self._known[t]
+
+    def _value(self, t: Term) -> Any:
+        value = self.value
+        match t.head, t.args:
+            case "+", _:
+                terms = [value(m) * float(c) for m, c in t.pairs]
+                if not math.isfinite(total := math.fsum(terms)):
+                    raise OverflowError
+                return total if abs(total) > _TOLERANCE * sum(map(abs, terms)) else 0.0
+            case "*", _:
+                factors = [(value(atom), r) for atom, r in t.pairs]
+                return math.prod(x and (x ** int(r.p) if r.q == 1 else abs(x) ** float(r)) for x, r in factors)
+            case "at", (array, *indices):
+                entry = value(array)
+                for index in indices:
+                    entry = entry[round(value(index))]
+                return entry
+            case "and", parts:
+                return all(map(value, parts))
+            case "call", (name, *arguments):
+                return math.pi if name == "pi" else float(FUNCTIONS[name].numpy(*map(value, arguments)))
+            case "possible", (x, law):
+                return any(value(x) == outcome for outcome, _ in self.members(law))
+            case "sum" | "prod" | "max" | "all", (domain, index, body, *chosen):
+                inner = [(Model(self.meter, {index: x}, self), weight) for x, weight in self.members(domain)]
+                terms = [(m.value(body), weight) for m, weight in inner if all(map(m.value, chosen))]
+                return _REDUCTIONS[t.head](terms)
+        return _OPERATIONS[t.head](*map(value, t.args))
+
+    def members(self, domain: Term) -> _Weighted:
+        """Those of a range with the weight 1, or the outcomes of a law with their probabilities."""
+        if domain.head == "range":
+            low, high = map(self.value, domain.args)
+            return [(k, 1) for k in _few(range(math.ceil(low - _TOLERANCE), math.floor(high + _TOLERANCE) + 1))]
+        if domain not in self._known:
+            name, *arguments = domain.args
+            self._known[domain] = [(x, w) for x, w in _few(_outcomes(name, *map(self._argument, arguments))) if w]
+        return self._known[domain]  # type: ignore[no-any-return]
+
+    def _argument(self, t: Term) -> Any:
+        if t.head != "vector":
+            return self.value(t)
+        cells, index, body = t.args
+        return {k: Model(self.meter, {index: k}, self).value(body) for k, _ in self.members(cells)}
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "exp": math.exp,
+    "ln": lambda x: math.log(abs(x)),
+    "abs": abs,
+    "floor": lambda x: math.floor(x + _TOLERANCE),
+    "pow": lambda x, y: x**y if x and y == round(y) else abs(x) ** y,
+    "greater": max,
+    "ge": lambda x: x >= 0,
+    "eq": lambda x: x == 0,
+    "whole": lambda x: abs(x - round(x)) < _TOLERANCE,
+    "not": lambda x: not x,
+}
+_REDUCTIONS: dict[str, Callable[[_Weighted], Any]] = {
+    "sum": lambda terms: math.fsum(x * weight for x, weight in terms),
+    "prod": lambda terms: math.prod(x for x, _ in terms),
+    "max": lambda terms: max((x for x, _ in terms), default=0),
+    "all": lambda terms: all(x for x, _ in terms),
+}
+
+
+def _few(members: Iterable[Any]) -> list[Any]:
+    found = [x for _, x in zip(range(_MOST_MEMBERS + 1), members, strict=False)]
+    if len(found) > _MOST_MEMBERS:
+        raise OverflowError
+    return found
+
+
+def _outcomes(law: str, size: float, *rest: Any) -> Iterator[tuple[Any, float]]:
+    n = len(_few(range(round(size))))
+    match law, rest:
+        case "Binomial", (q,):
+            yield from ((k, math.comb(n, k) * q**k * (1 - q) ** (n - k)) for k in range(n + 1))
+        case "Multinomial", (p,):
+            for counts in _few(_counts(n, len(p))):
+                weight = math.prod(q**k / math.factorial(k) for q, k in zip(p.values(), counts, strict=True))
+                yield dict(enumerate(counts, 1)), math.factorial(n) * weight
+        case ("Sample" | "Coins", (_,)) | ("Signs", ()):
+            p = rest[0] if law == "Sample" else {1: rest[0], 0: 1 - rest[0]} if rest else {1: 0.5, -1: 0.5}
+            yield from ((dict(enumerate(z, 1)), math.prod(p[x] for x in z)) for z in product(p, repeat=n))
+        case _:
+            raise ValueError(law)
+
+
+def _counts(total: int, parts: int) -> Iterator[tuple[int, ...]]:
+    for first in range(total + 1) if parts > 1 else [total]:
+        yield from ((first, *rest) for rest in (_counts(total - first, parts - 1) if parts > 1 else [()]))
+
+
+def _array(value: Value) -> Any:
+    """As the kernel reads a variable. A set is an array that is at least 0 at its members."""
+    if isinstance(value, Domain):
+        return {k: 0 if k in value else -1 for k in range(-1, _MOST_MEMBERS)}
+    return dict(enumerate(map(_array, value), 1)) if isinstance(value, tuple) else as_float(value)
+
+
+class Models:
+    """`given` holds the facts that are true wherever the claim's hypotheses are."""
+
+    def __init__(self, problem: Problem, given: Iterable[Term], meter: Meter) -> None:
+        self.problem, self.given, self.meter = problem, frozenset(given), meter
+        self._inside: dict[tuple[Term, ...], list[Model]] = {}
+
+    @cached_property
+    def _outermost(self) -> list[Model]:
+        names = [unknown.name for unknown in self.problem.unknowns]
+        points = [
+            {variable(k): _array(point[name]) for k, name in enumerate(names)} for point in examples(self.problem)
+        ]
+        return [Model(self.meter, point) for point in points]
+
+    def _models(self, domains: tuple[Term, ...]) -> list[Model]:
+        if not domains:
+            return self._outermost
+        if domains not in self._inside:
+            index, found = variable(len(self.problem.unknowns) + len(domains) - 1), []
+            for model in self._models(domains[:-1]):
+                with suppress(*_NO_VALUE):
+                    found += [Model(self.meter, {index: x}, model) for x, _ in model.members(domains[-1])]
+            self._inside[domains] = found[:: 1 + len(found) // _MOST_MODELS]
+        return self._inside[domains]
+
+    def satisfy(self, branch: Branch) -> bool:
+        """Whether some point meets the branch's facts, and those others of its context that any point can meet."""
+        with np.errstate(all="ignore"):
+            models = self._models(branch.domains)
+            left = [model for model in models if all(map(model.holds, branch.focused))]
+            own = set(branch.facts)
+            for fact in (*branch.facts, *branch.context.facts) if branch.focused else ():
+                if left and fact not in self.given:
+                    meeting = [model for model in left if model.holds(fact) is not False]
+                    if meeting or fact in own or any(model.holds(fact) for model in models):
+                        left = meeting
+            return bool(left and branch.focused)

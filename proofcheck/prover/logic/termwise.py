@@ -1,0 +1,156 @@
+"""Guesses at an inequality for each term of a sum, whose total would be the goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from flint import fmpq
+
+from proofcheck.kernel.logic.context import Context
+from proofcheck.kernel.logic.rules import Derivation
+from proofcheck.kernel.logic.signs import NEGATIVE, POSITIVE
+from proofcheck.kernel.logic.terms import ONE, ZERO, Term, above, at_least, bind, linear, lone, monomial, scaled
+from proofcheck.kernel.logic.terms import replace as substituted
+from proofcheck.prover.logic.inequalities import Inequality, atoms, is_indicator, quotient, subterms
+from proofcheck.prover.logic.sums import put
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A conclusion, and either its derivation or a goal that yields it: itself, or each of its terms over a domain.
+
+    One that comes with its derivation restates the denied goal, and takes its place.
+    An `unlikely` one deserves little work, and a `simpler` one as much as the goal.
+    """
+
+    conclusion: Term
+    goal: Term | None = None
+    domain: Term | None = None
+    derivation: Derivation | None = None
+    unlikely: bool = False
+    simpler: bool = False
+    first: Derivation | None = None  # a step to be taken beforehand
+
+    @property
+    def key(self) -> object:
+        return "lemma", self.conclusion
+
+
+def sums_of(p: Term) -> dict[Term, list[tuple[Term, Term, fmpq]]]:
+    """For each domain, the monomials that have one sum over it: that sum, the other factors and the coefficient."""
+    found: dict[Term, list[tuple[Term, Term, fmpq]]] = {}
+    for m, c in p.pairs:
+        candidates = sorted(
+            (atom for atom, r in m.pairs if atom.head == "sum" and r == 1), key=lambda atom: atom.height
+        )
+        for domain, atom in {atom.args[0]: atom for atom in candidates}.items():
+            found.setdefault(domain, []).append((atom, quotient(m, monomial({atom: fmpq(1)})), c))
+    return found
+
+
+def summed(context: Context, domain: Term, body: Term, *, strict: bool = False) -> Lemma:
+    relation = above if strict and domain.head == "law" else at_least
+    total = bind("sum", domain, context.inside(domain).index, body)
+    return Lemma(relation(total), relation(body), domain)
+
+
+def _opened(context: Context, p: Term, domain: Term) -> tuple[Term, Term]:
+    """A polynomial as one sum over a domain and a remainder: the term of the sum, and the remainder."""
+    inner, parts = context.inside(domain), sums_of(p).get(domain, [])
+    body = inner.number(Term("+", *(x for atom, rest, c in parts for x in (atom.at(inner.index) * rest, c))))
+    return body, context.number(p - Term("+", *(x for atom, rest, c in parts for x in (atom * rest, c))))
+
+
+def termwise(context: Context, denied: Inequality, known: list[Inequality]) -> Iterator[Lemma]:
+    """The goal term by term. What stands outside the sums is shared out by weights whose total is known."""
+    goal = scaled(denied.polynomial, -1)
+    for domain, parts in sums_of(goal).items():
+        body, rest = _opened(context, goal, domain)
+        if domain.head == "law" or rest is ZERO:
+            lemma = summed(context, domain, body + rest, strict=not denied.strict)
+            tail_bound = len(parts) == 1 and rest.free and any(map(is_indicator, atoms(body)))
+            if not tail_bound or not any(domain in sums_of(fact.polynomial) for fact in known):
+                yield replace(lemma, unlikely=bool(tail_bound))
+        if domain.head == "law":
+            continue
+        inner, shares = context.inside(domain), _shares(context, domain, known)
+        if rest is not ZERO and len(shares) <= 1:
+            factor = parts[0][1] ** -1 if len(parts) == 1 and context.sign(parts[0][1]) == POSITIVE else ONE
+            yield from _by_induction(context, domain, inner.number(body * factor), context.number(rest * factor))
+        counts = bool(atoms(body)) and all(map(is_indicator, atoms(body)))  # a count is seldom bounded term by term
+        for each in _with_shares(context, domain, body, rest, shares):
+            yield replace(summed(context, domain, inner.number(each)), unlikely=counts)
+
+
+def _shares(context: Context, domain: Term, known: list[Inequality]) -> list[Term]:
+    """Terms whose sum over the domain is 1. The even share comes last."""
+    inner = context.inside(domain)
+    weights = [(ONE, context.number(bind("sum", domain, inner.index, ONE)))]
+    for fact in known:
+        if fact.tight and len(fact.polynomial.pairs) == 2 and len(sums_of(fact.polynomial).get(domain, ())) == 1:
+            weight, total = _opened(context, fact.polynomial, domain)
+            weights.insert(0, (weight, scaled(total, -1)))
+    usable = [
+        (w, total) for w, total in weights if len(total.pairs) == 1 and context.sign(total) in (NEGATIVE, POSITIVE)
+    ]
+    return [inner.number(weight * total**-1) for weight, total in usable]
+
+
+def _with_shares(context: Context, domain: Term, body: Term, rest: Term, shares: list[Term]) -> Iterator[Term]:
+    """Terms whose sum is that of the body, and the rest."""
+    inner = context.inside(domain)
+    if rest is not ZERO:
+        yield from (body + rest * share + _tangent_term(context, domain, rest, share) for share in shares)
+        yield body
+    for share, other in permutations(shares, 2):
+        # Where equality is at share = other, the term lies on one side of its tangent there.
+        if len(entries := [atom for atom in atoms(share) if inner.index in atom.free]) == 1:
+            each, ratio = inner.number(body + rest * other), inner.number(lone(entries[0]) * share**-1)
+            slope = inner.number(put(_derivative(each, entries[0]), entries[0], other * ratio))
+            if inner.index not in slope.free | ratio.free and slope is not ZERO:
+                yield each - slope * ratio * (share - other)
+    if len(shares) > 2:
+        yield body + rest * (shares[0] + shares[1]) * fmpq(1, 2)
+    if len(shares) > 1:
+        evenly = linear({m: c for m, c in rest.pairs if m.free & domain.free})
+        yield body + evenly * shares[-1] + (rest - evenly) * shares[0]
+    # A function of a sum, shared out in proportion to that sum's terms.
+    for total in [t for t in subterms([rest]) if t.head == "sum" and t.args[0] is domain][:1]:
+        yield body + rest * total.at(inner.index) * total**-1
+
+
+def _by_induction(context: Context, domain: Term, body: Term, rest: Term) -> Iterator[Lemma]:
+    """If the rest is a function of the upper end: that each term is covered by the step which the rest takes there."""
+    inner, (low, high) = context.inside(domain), domain.args
+    plain = not rest.height and not any(t.head == "at" for t in subterms([body]))
+    if plain and len(ends := atoms(high)) == 1 and ends[0] in rest.free:
+        so_far = at_least(inner.index, low) * substituted(rest, ends[0], ends[0] - high + inner.index)
+        partial = bind("sum", domain, inner.index, so_far)
+        step = inner.number(body + partial.at(inner.index) - partial.at(inner.index - 1))
+        yield replace(summed(context, domain, step), first=("axiom", "telescoping", partial))
+
+
+def _tangent_term(context: Context, domain: Term, rest: Term, share: Term) -> Term:
+    """If the rest is a function of a sum, the terms of sum 0 that turn it into its tangent: Jensen's inequality."""
+    index = context.inside(domain).index
+    totals = [t for t in subterms([rest]) if t.head == "sum" and t.args[0] is domain]
+    slopes = [(total, _derivative(rest, total)) for total in totals]
+    return sum(((total.at(index) - total * share) * slope for total, slope in slopes), ZERO)
+
+
+def _derivative(t: Term, x: Term) -> Term:
+    """Where it is not known, 0. It only guides a guess."""
+    if t is x or x not in subterms([t]):
+        return ONE if t is x else ZERO
+    match t.head:
+        case "+":
+            return sum((_derivative(m, x) * c for m, c in t.pairs), ZERO)
+        case "*":
+            return sum((quotient(t, monomial({a: fmpq(1)})) * _derivative(a, x) * r for a, r in t.pairs), ZERO)
+        case "exp" | "ln" | "abs" | "pow":
+            inverse = t.args[0] ** -1
+            outer: Term = {"exp": t, "ln": inverse, "abs": t * inverse}.get(t.head) or t * inverse * t.args[1]
+            return outer * _derivative(t.args[0], x)
+    return ZERO
