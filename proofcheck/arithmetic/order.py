@@ -54,7 +54,7 @@ def _close_sign(x: Real) -> int:
 
 def compare(a: Number, b: Number) -> int:
     """The sign of `a - b`. Infinities of one sign are equal."""
-    if type(a) is int and type(b) is int:
+    if isinstance(a, int | fmpq) and isinstance(b, int | fmpq):
         return (a > b) - (a < b)
     if a is b or (isinstance(a, Infinite) and a == b):
         return 0

@@ -115,6 +115,12 @@ class Evaluator:
     def allowance(self) -> int:
         return self.limit - self.work
 
+    def paid_for(self, term: Value) -> Value:
+        """A term, once the work of adding it is spent if it is a long fraction."""
+        if type(term) is fmpq and (bits := term.height_bits()) > _BITS_PER_TERM:
+            self.spend(bits // _BITS_PER_TERM)
+        return term
+
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > self.limit:
@@ -276,9 +282,7 @@ class Evaluator:
             for cell.value in members:
                 if test is None or settled(test()):
                     if innermost:
-                        if type(value := term()) is fmpq and (bits := value.height_bits()) > _BITS_PER_TERM:
-                            self.spend(bits // _BITS_PER_TERM)
-                        yield value
+                        yield self.paid_for(term())
                     else:
                         yield from terms(depth + 1)
 

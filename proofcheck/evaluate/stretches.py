@@ -123,7 +123,7 @@ def _degree(x: Quantity) -> int | None:
 
 def _values(evaluator: Evaluator, root: Quantity, variable: Vertex, points: Any) -> list[Any]:
     evaluator.spend(len(points) * (1 + 2 * len(graph.ordered([root]))))
-    return [graph.value_at(root, {variable: k}) for k in points]
+    return [evaluator.paid_for(graph.value_at(root, {variable: k})) for k in points]
 
 
 def _sum(
@@ -152,8 +152,8 @@ def _bounded_sum(evaluator: Evaluator, root: Quantity, variable: Vertex, low: in
         ends = span(root, variable, low, last) if last > low else _values(evaluator, root, variable, [low]) * 2
         if ends is None:
             raise Declined
-        lows.append(ends[0] * (last - low + 1))
-        highs.append(ends[1] * (last - low + 1))
+        lows.append(evaluator.paid_for(ends[0]) * (last - low + 1))
+        highs.append(evaluator.paid_for(ends[1]) * (last - low + 1))
         low = last + 1
     return real.between(real.total(lows), real.total(highs))  # type: ignore[arg-type]
 

@@ -16,6 +16,7 @@ from proofcheck.kernel.results import Judgement, Verdict
 from proofcheck.language.problem import Problem
 from proofcheck.search.arrays import Array, Meter, Unscreenable, as_float
 from proofcheck.search.climb import Climber, Generation
+from proofcheck.search.extremes import approaches
 from proofcheck.search.moves import Mover
 from proofcheck.search.objective import NEAR_TIE, Objective, Scores
 from proofcheck.search.rationals import complexity
@@ -31,6 +32,7 @@ _VISIT = 8_000
 _PATIENCE = 4
 _CHEAP = 1000
 _SHRINKING = 300_000
+_EXTREMES = 30_000
 _PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
 
@@ -92,11 +94,24 @@ class Campaign:
                         self._test(point, shape, 5 * _GLANCE if self._trials.could_fail else limits.TERMS // 5)
                     ):
                         break
+                self._go_to_extremes(effort * _EXTREMES)
             self._shrink()
 
     def summary(self) -> Judgement:
         """The verdict when nothing was found."""
         return self._tally.judgement(self._trials.obstacle or self._shapes.obstacle)
+
+    def _go_to_extremes(self, work: float) -> None:
+        """Move one unknown at a time of the closest call, and of the plainest point, beyond the reach of floats."""
+        stop = self.meter.work + work
+        for start, name in itertools.product(filter(None, (self._tally.closest, self.example)), self.space.free):
+            with suppress(Undefined, Undecided):
+                for values in approaches(self._trials.domain(name, start)):
+                    for value in values:
+                        if self.findings or self.meter.work > stop:
+                            return
+                        if not self._test(self._trials.solved({**start, name: value}), None, _GLANCE):
+                            break
 
     def _completions(self, partial: dict[str, Value], point: dict[str, Value]) -> Iterator[Point]:
         if len(point) == len(self.space.names):

@@ -29,6 +29,10 @@ class Tally:
         self._nearest: dict[Shape, tuple[float, Batch]] = {}
         self._closest: Trial | None = None
 
+    @property
+    def closest(self) -> Point | None:
+        return self._closest.evaluation.point if self._closest else None
+
     def screen(self, shape: Shape, batch: Batch, scores: Scores) -> None:
         met = scores.met > 0
         tested = met & ~np.isnan(scores.excess)

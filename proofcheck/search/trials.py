@@ -22,6 +22,7 @@ from proofcheck.search.space import Equation, Space
 
 _UNITS_PER_TERM = 4
 _UNITS_PER_TRIAL = 500
+_UNITS_PER_TIE, _UNITS_PER_REFINEMENT = 15_000, 200_000  # for a comparison that no precision settled
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,9 @@ class Trials:
         if isinstance(evaluation.failure, Undefined):
             return Trial(evaluation, Verdict.UNDEFINED, could_fail=False)
         if evaluation.true is None:
-            self._charge(0 if evaluation.failure or evaluation.evaluator.sampled else 30 * _UNITS_PER_TRIAL)
+            if not evaluation.failure and not evaluation.evaluator.sampled:
+                refined = any(method.startswith("verified") for method in evaluation.evaluator.methods)
+                self._charge(_UNITS_PER_REFINEMENT if refined else _UNITS_PER_TIE)
             self._obstructed(point, evaluation.failure or Undecided(evaluation.cause()))
             return None
         could_fail = not evaluation.true or self.risk is None or self.risk.could_fail(evaluation.values)

@@ -174,3 +174,11 @@ def test_theorem1_stands_on_points_where_it_could_fail():
     judgement = judge(Job(bundled().entry("robustness.theorem1").problem))
     assert judgement.verdict is Verdict.UNREFUTED
     assert judgement.coverage.could_fail >= 10
+
+
+def test_the_multinomial_lemmas_are_proved_and_their_certificate_verifies(cli):
+    names = [f"robustness.{name}" for name in ("eq12", "eq13", "eq33", "lemma1", "lemma2", "lemma3", "lemma5")]
+    cli("check", *names, "--certificate", "proofs.json", "--jobs", 1)
+    verified = cli("verify", "proofs.json")
+    assert verified.code == 0
+    assert [name for name in names if f"{name}: proved" not in verified.out] == []

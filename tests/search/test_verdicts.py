@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 
 from proofcheck import Claim
+from proofcheck.language.reader import read_problem
+from proofcheck.search.campaign import Campaign
 
 COIN = "n in 1..\nq in (0, 1)\nS ~ Binomial(n, q)\n"
 CELLS = "n in 1..\nK in 2..\np in simplex(K)\nX ~ Multinomial(n, p)\n"
@@ -127,3 +129,12 @@ def test_every_threshold_at_once():
 def test_the_same_seed_gives_the_same_witness():
     claim = (COIN + T, "P(S/n - q >= t) <= exp(-2.5*n*t^2)")
     assert check(*claim, seed=5) == check(*claim, seed=5)
+
+
+@pytest.mark.parametrize(
+    ("given", "statement"),
+    [("x in (1, oo)", "ln(ln(x)) <= 5"), ("x in (0, 1)", "ln(1/x) <= 2000"), ("n in 2..", "ln(n) <= 30*n^(1/100)")],
+)
+def test_a_failure_beyond_the_reach_of_floats_is_found(given, statement):
+    (campaign := Campaign(read_problem(given, statement), seed=0)).run(0.25)
+    assert "refuted" in campaign.findings

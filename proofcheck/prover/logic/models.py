@@ -55,9 +55,9 @@ class Model:
         match t.head, t.args:
             case "+", _:
                 terms = [value(m) * float(c) for m, c in t.pairs]
-                if not math.isfinite(total := math.fsum(terms)):
-                    raise OverflowError
-                return total if abs(total) > _TOLERANCE * sum(map(abs, terms)) else 0.0
+                if not math.isfinite(total := math.fsum(terms)) or 0 < abs(total) < _TOLERANCE * sum(map(abs, terms)):
+                    raise FloatingPointError
+                return total
             case "*", _:
                 factors = [(value(atom), r) for atom, r in t.pairs]
                 return math.prod(x and (x ** int(r.p) if r.q == 1 else abs(x) ** float(r)) for x, r in factors)
@@ -96,7 +96,7 @@ class Model:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "exp": math.exp,
+    "exp": lambda x: math.exp(x) if x > 0 else 1 / math.exp(-x),  # an underflow would pass for a tie
     "ln": lambda x: math.log(abs(x)),
     "abs": abs,
     "floor": lambda x: math.floor(x + _TOLERANCE),
@@ -151,10 +151,13 @@ def _array(value: Value) -> Any:
 
 
 class Models:
-    """`given` holds the facts that are true wherever the claim's hypotheses are."""
+    """`given` holds the facts that are true wherever the claim's hypotheses are.
 
-    def __init__(self, problem: Problem, given: Iterable[Term], meter: Meter) -> None:
-        self.problem, self.given, self.meter = problem, frozenset(given), meter
+    The search has found nothing against the `goal`, so a point at which it looks false is put down to rounding.
+    """
+
+    def __init__(self, problem: Problem, given: Iterable[Term], goal: Term, meter: Meter) -> None:
+        self.problem, self.given, self.goal, self.meter = problem, frozenset(given), goal, meter
         self._inside: dict[tuple[Term, ...], list[Model]] = {}
 
     @cached_property
@@ -163,7 +166,7 @@ class Models:
         points = [
             {variable(k): _array(point[name]) for k, name in enumerate(names)} for point in examples(self.problem)
         ]
-        return [Model(self.meter, point) for point in points]
+        return [model for point in points if (model := Model(self.meter, point)).holds(self.goal) is not False]
 
     def _models(self, domains: tuple[Term, ...]) -> list[Model]:
         if not domains:

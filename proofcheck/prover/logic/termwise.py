@@ -11,7 +11,7 @@ from flint import fmpq
 from proofcheck.kernel.logic.context import Context
 from proofcheck.kernel.logic.rules import Derivation
 from proofcheck.kernel.logic.signs import NEGATIVE, POSITIVE
-from proofcheck.kernel.logic.terms import ONE, ZERO, Term, above, at_least, bind, linear, lone, monomial, scaled
+from proofcheck.kernel.logic.terms import ONE, ZERO, Term, above, at_least, bind, linear, monomial, scaled
 from proofcheck.kernel.logic.terms import replace as substituted
 from proofcheck.prover.logic.inequalities import Inequality, atoms, is_indicator, quotient, subterms
 from proofcheck.prover.logic.sums import put
@@ -106,8 +106,9 @@ def _with_shares(context: Context, domain: Term, body: Term, rest: Term, shares:
         yield body
     for share, other in permutations(shares, 2):
         # Where equality is at share = other, the term lies on one side of its tangent there.
-        if len(entries := [atom for atom in atoms(share) if inner.index in atom.free]) == 1:
-            each, ratio = inner.number(body + rest * other), inner.number(lone(entries[0]) * share**-1)
+        if len(entries := [atom for atom in atoms(share) if inner.index in atom.free]) == len(share.pairs) == 1:
+            [(m, c)], each = share.pairs, inner.number(body + rest * other)
+            ratio = linear({quotient(monomial({entries[0]: fmpq(1)}), m): 1 / c})
             slope = inner.number(put(_derivative(each, entries[0]), entries[0], other * ratio))
             if inner.index not in slope.free | ratio.free and slope is not ZERO:
                 yield each - slope * ratio * (share - other)
