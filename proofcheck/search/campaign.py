@@ -5,6 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,9 +15,11 @@ from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.points import is_rational
 from proofcheck.evaluate.values import Point, Value
 from proofcheck.kernel.results import Judgement, Verdict
-from proofcheck.language.problem import Problem
+from proofcheck.language.problem import Problem, Random
+from proofcheck.search import crowds
 from proofcheck.search.arrays import Array, Meter, Unscreenable, as_float
 from proofcheck.search.climb import Climber, Generation
+from proofcheck.search.counting import in_counts
 from proofcheck.search.extremes import approaches
 from proofcheck.search.moves import Mover
 from proofcheck.search.objective import NEAR_TIE, Objective, Scores
@@ -33,6 +37,7 @@ _PATIENCE = 4
 _CHEAP = 1000
 _SHRINKING = 300_000
 _EXTREMES = 30_000
+_SAMPLING = 0.15  # the share of the work that goes to many cells
 _PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
 
@@ -51,11 +56,16 @@ class Campaign:
         self._tally = Tally(self.space, self._trials)
         self._origin: dict[Verdict, Shape | None] = {}
         self._unshrunk: list[Verdict] = []
-        self._spent = {"tie": 0.0, "undefined": 0.0, "blind": 0.0, "excess": 0.0, "routine": 0.0}
+        self._spent = {"tie": 0.0, "undefined": 0.0, "blind": 0.0, "excess": 0.0, "routine": 0.0, "sampling": 0.0}
         self._mover = Mover(self._random, np.array([1.0, *map(as_float, self.space.literals)]))
         self._climber: Climber | None = None
         with suppress(Unscreenable):
-            self._climber = Climber(Objective(self.space, risk, self.meter), self._mover)
+            self._climber = Climber(self._objective(), self._mover)
+
+    def _objective(self, sampler: np.random.Generator | None = None) -> Objective:
+        problem = in_counts(self.space.problem)
+        space = self.space if problem is self.space.problem else Space(problem)
+        return Objective(space, risk_of(problem.scope, problem.statement), self.meter, sampler)
 
     @property
     def example(self) -> Point | None:
@@ -64,8 +74,8 @@ class Campaign:
 
     @property
     def idle(self) -> bool:
-        """Points were tested, and none of them could have failed."""
-        return bool(self._trials.evaluated) and not self._tally.could_fail and not self._trials.could_fail
+        """Points were evaluated exactly, and none of them could have failed."""
+        return bool(self._trials.evaluated) and not self._trials.could_fail
 
     def try_points(self, points: Iterable[Point], *, thorough: bool = False) -> None:
         """Test points first. An unknown that one leaves out is given a few plain values. Thorough ones are a user's,
@@ -83,6 +93,9 @@ class Campaign:
         with np.errstate(all="ignore"):
             while self.meter.work < effort * WORK_PER_EFFORT and Verdict.REFUTED not in self.findings:
                 self.meter.work += 100
+                if self._sampling_is_due():
+                    self._visit_by_sampling()
+                    continue
                 shape, parent = self._shapes.propose()
                 if shape and not self.space.free and shape.visits:
                     self.meter.work += 400
@@ -149,6 +162,24 @@ class Campaign:
             shape.width = 0
             self._test(self._sampled(shape), shape, self._glance())
 
+    def _sampling_is_due(self) -> bool:
+        late = self._spent["sampling"] < _SAMPLING * (self.meter.work - WORK_PER_EFFORT / 4)
+        return late and bool(self.space.cells) and self._sampler is not None
+
+    @cached_property
+    def _sampler(self) -> Climber | None:
+        laws = [line.law for line in in_counts(self.space.problem).lines if isinstance(line, Random)]
+        if not self._climber or "Multinomial" not in laws:
+            return None
+        return Climber(self._objective(self._random), replace(self._mover, even=True))
+
+    def _visit_by_sampling(self) -> None:
+        start = self.meter.work
+        if self._sampler and (found := crowds.suspect(self._shapes, self._sampler)):
+            self._test(self._trials.exact_point(found[0].values, found[1], 0), found[0], limits.TERMS // 10)
+        self.meter.work = min(self.meter.work + 100, start + WORK_PER_EFFORT / 4)  # a point may prove too large
+        self._spent["sampling"] += self.meter.work - start
+
     def _sampled(self, shape: Shape) -> Point | None:
         """A point drawn without floats, for ranges that they cannot hold."""
         point = dict(shape.values)
@@ -183,6 +214,7 @@ class Campaign:
                 "blind", 1 if alone else 0.12, self._plainest(generation, met)[: 8 if alone else 1], self._glance()
             )
             self._tally.skipped += not checked
+            shape.evaluable = any(checked)
             return False
         self._tally.screen(shape, generation.batch, scores)
         if Verdict.UNDEFINED not in self.findings or self._unshrunk:
@@ -212,7 +244,8 @@ class Campaign:
 
     def _glance(self) -> int:
         """Until some point has been evaluated, one is worth a long evaluation."""
-        return _GLANCE * (1 if self._trials.could_fail else 2) if self._trials.evaluated else limits.TERMS // 5
+        usual = max(_GLANCE * (1 if self._trials.could_fail else 2), int(self.meter.work) // 50)
+        return min(usual, limits.TERMS // 5) if self._trials.evaluated else limits.TERMS // 5
 
     def _plainest(self, generation: Generation, wanted: Array) -> Array:
         """Some points of a generation, those with short fractions of moderate size first."""

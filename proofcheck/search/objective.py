@@ -13,7 +13,7 @@ from proofcheck.language.terms import conjunction, free_names, walk
 from proofcheck.search import sets
 from proofcheck.search.arrays import Array, Meter, Unscreenable, compact, full, spread
 from proofcheck.search.moves import Line
-from proofcheck.search.outcomes import IMPOSSIBLE
+from proofcheck.search.outcomes import DRAWN, IMPOSSIBLE, Sampler
 from proofcheck.search.risk import Risk
 from proofcheck.search.screen import Screen
 from proofcheck.search.space import Space
@@ -54,11 +54,13 @@ class Scores:
 
 
 class Objective:
-    def __init__(self, space: Space, risk: Risk | None, meter: Meter) -> None:
+    """With a `sampler`, multinomial counts are drawn and not listed, and a bound gets the benefit of the doubt."""
+
+    def __init__(self, space: Space, risk: Risk | None, meter: Meter, sampler: Sampler = None) -> None:
         self.space, self.meter, self.risk = space, meter, risk
         chance = space.written(risk.chance) if risk else None
         self._drawn = len(chance.over) if isinstance(chance, n.Average) else 0
-        self.screen = screen = Screen(space.scope, space.names, meter, self._drawn)
+        self.screen = screen = Screen(space.scope, space.names, meter, self._drawn, sampler)
         self.domains = {name: screen.code(space.domains[name]) for name in space.free}
         self.equations = [(screen.code(each.difference), each.name) for each in space.equations]
         self.stairs: list[str] = []
@@ -148,6 +150,9 @@ class Objective:
     def _judged(self, met: Array, log_chance: Array, log_bound: Array, reach: Array) -> Scores:
         """`reach` is the margin by which the bad event is possible at all."""
         assert self.risk
+        if self.screen.sampler:
+            doubt = 3 * np.sqrt(np.exp(log_chance) * np.abs(np.expm1(log_chance)) / DRAWN) + 4 / DRAWN
+            log_chance = np.log(np.maximum(np.exp(log_chance) + (-doubt if self.risk.upper else doubt), 0))
         gap = np.where(log_chance == log_bound, 0, log_chance - log_bound)
         slack = NEAR_TIE if self.risk.strict else -NEAR_TIE
         if self.risk.upper:

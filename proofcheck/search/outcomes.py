@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import lgamma
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from proofcheck.search import arrays
 from proofcheck.search.arrays import AXES, WIDEST, Array, TooWide, constant, full, onto_axis
 from proofcheck.search.sets import Counts
 
+Sampler: TypeAlias = np.random.Generator | None
+
+DRAWN = 200
 IMPOSSIBLE = -1e15
 _NEVER = -1e30  # stands for the logarithm of 0, and can be multiplied by a count of 0
 
@@ -64,6 +68,16 @@ def outcomes(law: str, arguments: list[Array], axis: int, *, exchangeable: bool,
         raise TooWide
     cells = np.sum(np.arange(n)[:, None, None] >= np.cumsum(counts, axis=0), axis=1)
     return Outcomes(onto_axis(arrays.table(labels[cells]), axis), log_mass, size, spread)
+
+
+def sampled_counts(n: int, p: Array, axis: int, random: np.random.Generator) -> Outcomes:
+    """Some multinomial counts for each law of the batch, as equally likely outcomes."""
+    laws = arrays.compact(p).T
+    if DRAWN * laws.size > WIDEST or not (np.abs(laws.sum(axis=1) - 1) < 1e-9).all() or (laws < 0).any():
+        raise TooWide
+    counts = random.multinomial(n, laws / (laws.sum(axis=1, keepdims=True) + 1e-12), (DRAWN, len(laws)))
+    values = onto_axis(arrays.spread(counts.transpose(0, 2, 1).astype(float)), axis)
+    return Outcomes(values, onto_axis(arrays.spread(np.full((DRAWN, 1), -np.log(DRAWN))), axis), DRAWN)
 
 
 @lru_cache(maxsize=8)

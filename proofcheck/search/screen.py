@@ -23,7 +23,7 @@ from proofcheck.language.terms import free_names
 from proofcheck.search import arrays, operations, sets
 from proofcheck.search.arrays import AXES, Array, Meter, Unscreenable, as_float, both, full, margin
 from proofcheck.search.codes import Code, Slot, Slots
-from proofcheck.search.outcomes import IMPOSSIBLE, outcomes
+from proofcheck.search.outcomes import IMPOSSIBLE, Sampler, outcomes, sampled_counts
 
 _STEPS = np.linspace(-3.2, 3.2, 97).reshape((-1,) + (1,) * AXES)  # for double-exponential quadrature
 
@@ -31,8 +31,10 @@ _STEPS = np.linspace(-3.2, 3.2, 97).reshape((-1,) + (1,) * AXES)  # for double-e
 class Screen:
     """`variables` are set by the caller. They may vary along the batch, and along the first `reserved` other axes."""
 
-    def __init__(self, scope: Scope, names: Iterable[str], meter: Meter, reserved: int) -> None:
-        self.scope, self.meter = scope, meter
+    def __init__(
+        self, scope: Scope, names: Iterable[str], meter: Meter, reserved: int, sampler: Sampler = None
+    ) -> None:
+        self.scope, self.meter, self.sampler = scope, meter, sampler
         self.variables = {name: Slot(reserved) for name in names}
         self.batch = 1
         self._codes: dict[object, Code] = {}
@@ -198,7 +200,12 @@ class Screen:
             def table(line: Any = line, arguments: Any = arguments, groups: Any = groups, axis: int = axis) -> Any:
                 usable = line.name in symmetric and len(groups) <= 1 and all(g.counts is not None for g in groups)
                 within = groups[0].counts if usable and groups else None
-                found = outcomes(line.law, [code() for code in arguments], axis, exchangeable=usable, within=within)
+                values = [code() for code in arguments]
+                if self.sampler and line.law == "Multinomial":
+                    found = sampled_counts(arrays.constant(values[0]), values[1], axis, self.sampler)
+                    self.meter.charge(np.size(found.values), 40)
+                else:
+                    found = outcomes(line.law, values, axis, exchangeable=usable, within=within)
                 self.meter.charge(np.size(found.log_mass), 4)
                 self.meter.charge(np.size(found.values), 3)
                 return found

@@ -31,12 +31,13 @@ class Shape:
     """Exact values for the sizes, each `offsets` from the start of its range, and the best points found with them.
 
     `best` and `elite` are by whether the relative excess was climbed. `width` is the largest array that one point
-    needs, or 0 if the shape cannot be screened.
+    needs, or 0 if the shape cannot be screened. Such a shape may still be `evaluable` exactly.
     """
 
     offsets: Offsets
     values: dict[str, Value]
     width: int | None = None
+    evaluable: bool = False
     visits: int = 0
     best: dict[bool, float] = field(default_factory=dict)
     elite: dict[bool, Batch] = field(default_factory=dict)
@@ -102,10 +103,34 @@ class Shapes:
                 self._ladder = self._climb()
                 rung = next(self._ladder, (None, None))
             return rung
+        if self._turn % 10 == 4 and self._turn > 5 * _OPENING and (shape := self._in_proportion()):
+            return shape, self._promising()
         parent = self._promising()
         if parent and self.random.random() < (0.5 if barren else 0.15):
             return parent, None
         return (self._near(parent) if parent else self._anywhere()), parent
+
+    def crowded(self) -> Shape | None:
+        """Many cells, and about as many draws or some times more."""
+        space, cells = self.space, np.exp(self.random.uniform(np.log(6), np.log(_MOST_CELLS / 3)))
+        draws, parent = cells * np.exp(self.random.uniform(-0.7, 2)), self._promising()
+        offsets = [
+            int(cells if name in space.cells else draws if name in space.draws else offset)
+            for name, offset in zip(space.sizes, parent.offsets if parent else itertools.repeat(0), strict=False)
+        ]
+        return self.at(tuple(offsets))
+
+    def _in_proportion(self) -> Shape | None:
+        """If some sizes are bounded by others: large values for those others, and a share of them for the rest."""
+        space, random = self.space, self.random
+        bounded = [name for name in space.sizes if space.scope.variables(space.domains[name])]
+        offsets, scale, shape = [0] * len(space.sizes), np.exp(random.uniform(2, np.log(LARGEST))), None
+        for k in self._growing if len(bounded) > 1 else ():
+            offsets[k] = int(scale)
+            if (shape := self.at(tuple(offsets))) and space.sizes[k] in bounded:
+                share = random.choice([0.5, random.random(), np.exp(-random.uniform(0, 5))])
+                offsets[k] = int(share * shape.offsets[k])
+        return shape and self.at(tuple(offsets))
 
     def _by_total(self) -> Iterator[Offsets]:
         for total in itertools.count():
@@ -171,7 +196,7 @@ class Shapes:
                 and HYPOTHESES_MET < shape.record <= parent.record + 1e-3
             ):
                 return
-            if shape and shape.width == 0:
+            if shape and shape.width == 0 and (space.free or not shape.evaluable):
                 yield from self._short_of(below, offsets, parent)
                 return
 

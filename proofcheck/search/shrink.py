@@ -21,7 +21,15 @@ _BLIND_TRIES = 10
 
 
 def smaller_shapes(shapes: Shapes, shape: Shape, succeeds: Callable[[Shape, Shape], bool]) -> None:
-    """Bisect on each size in turn. `succeeds` searches one shape from another, and says if it found a witness."""
+    """Cut large sizes all at once, then bisect on each in turn.
+
+    `succeeds` searches one shape from another, and says if it found a witness.
+    """
+    while sum(offset > 8 for offset in shape.offsets) > 1:
+        candidate = shapes.at(tuple(offset // 3 if offset > 8 else offset for offset in shape.offsets))
+        if not candidate or candidate is shape or not succeeds(candidate, shape):
+            break
+        shape = candidate
     for k in range(len(shape.offsets)):
         failed = -1
         while (gap := shape.offsets[k] - failed) > max(1, shape.offsets[k] // 12):

@@ -83,6 +83,7 @@ def nested(first, second):
 
 
 INDEX = t.hole()
+SCALES = (1, fmpq(1, 16))
 INSTANCES = {
     "one_term": [(over("sum", domain, lambda i: entry(F, i + 3) ** 2),) for domain in (RANGE, BINOMIAL)]
     + [(table(RANGE),)],
@@ -91,6 +92,7 @@ INSTANCES = {
     "telescoping": [(table(RANGE),)],
     "counting": [(table(RANGE),)],
     "maximum": [(t.bind("max", RANGE, INDEX, entry(F, INDEX + 3), t.above(entry(G, INDEX + 3))),)],
+    "products": [(table(RANGE),), *((over("prod", RANGE, lambda i, c=c: entry(F, i + 3) ** 2 * c),) for c in SCALES)],
     "cauchy_schwarz": [(table(d), table(d, G), SHIFT * 4, HIGH * 3) for d in (RANGE, BINOMIAL)],
     "union_bound": [(over("all", RANGE, lambda i: t.at_least(entry(F, i + 3))),)],
     "multinomial_theorem": [(table(BINOMIAL), SHIFT), (table(COUNTS), table(RANGE))],

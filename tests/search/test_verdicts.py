@@ -5,8 +5,11 @@ from fractions import Fraction
 import pytest
 
 from proofcheck import Claim
+from proofcheck.audit.judge import Job, judge
+from proofcheck.kernel.observation import Evaluation
 from proofcheck.language.reader import read_problem
 from proofcheck.search.campaign import Campaign
+from proofcheck.search.counting import in_counts
 
 COIN = "n in 1..\nq in (0, 1)\nS ~ Binomial(n, q)\n"
 CELLS = "n in 1..\nK in 2..\np in simplex(K)\nX ~ Multinomial(n, p)\n"
@@ -138,3 +141,34 @@ def test_the_same_seed_gives_the_same_witness():
 def test_a_failure_beyond_the_reach_of_floats_is_found(given, statement):
     (campaign := Campaign(read_problem(given, statement), seed=0)).run(0.25)
     assert "refuted" in campaign.findings
+
+
+@pytest.mark.parametrize(
+    ("given", "statement"),
+    [
+        (
+            "n in 1..\nK in 2..\np in simplex(K)\nX ~ Multinomial(n, p)\nt in (0, oo)",
+            "P(sum(abs(X[i]/n - p[i]) for i in 1..K) >= t) <= K^2*exp(-n*t^2/2)",
+        ),
+        ("n in 1..\ns ~ Signs(n)\nt in (0, oo)", "P(sum(s[i] for i in 1..n) >= t) <= exp(-0.52*t^2/n)"),
+    ],
+)
+def test_an_error_that_needs_many_cells_or_many_draws_is_found(given, statement):
+    (campaign := Campaign(read_problem(given, statement), seed=0, shrink=False)).run(2)
+    assert "refuted" in campaign.findings
+
+
+@pytest.mark.parametrize("law", ["Sample(3, [1/6, 1/3, 1/2])", "Coins(3, 1/3)", "Signs(3)"])
+def test_draws_that_are_only_added_up_become_counts_with_the_same_law(law):
+    total = "sum(z[i]^2 + z[i] for i in 1..3 if z[i] != 2) + count(z[i] > 0 for i in 1..3)"
+    problem = read_problem(f"z ~ {law}", f"E(({total})^3) >= 0")
+    counted = in_counts(problem)
+    assert counted.scope.law("z").law == "Multinomial"
+    assert Evaluation(counted, {}).values == Evaluation(problem, {}).values
+    ordered = read_problem(f"z ~ {law}", "E(sum(i*z[i] for i in 1..3)) >= 0")
+    assert in_counts(ordered) is ordered
+
+
+def test_a_true_bound_on_an_impossible_event_is_vacuous():
+    problem = read_problem("n in 1..\nq in (0, 1)\nS ~ Binomial(n, q)\nt in (1, oo)", "P(S/n - q >= t) <= exp(-n)")
+    assert judge(Job(problem, effort=0.3)).verdict == "vacuous"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 from flint import fmpq
 
@@ -112,11 +112,9 @@ def _with_shares(context: Context, domain: Term, body: Term, rest: Term, shares:
             slope = inner.number(put(_derivative(each, entries[0]), entries[0], other * ratio))
             if inner.index not in slope.free | ratio.free and slope is not ZERO:
                 yield each - slope * ratio * (share - other)
-    if len(shares) > 2:
-        yield body + rest * (shares[0] + shares[1]) * fmpq(1, 2)
-    if len(shares) > 1:
-        evenly = linear({m: c for m, c in rest.pairs if m.free & domain.free})
-        yield body + evenly * shares[-1] + (rest - evenly) * shares[0]
+    yield from (body + rest * (one + other) * fmpq(1, 2) for one, other in combinations(shares[:-1], 2))
+    evenly = linear({m: c for m, c in rest.pairs if m.free & domain.free})
+    yield from (body + evenly * shares[-1] + (rest - evenly) * share for share in shares[:-1])
     # A function of a sum, shared out in proportion to that sum's terms.
     for total in [t for t in subterms([rest]) if t.head == "sum" and t.args[0] is domain][:1]:
         yield body + rest * total.at(inner.index) * total**-1
