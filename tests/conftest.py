@@ -49,6 +49,10 @@ def spawn(tmp_path):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": tmp_path, **options}
         # A shell that runs the tests in the background has them ignore Ctrl-C, and a child would inherit that.
         options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        return subprocess.Popen([sys.executable, "-m", "proofcheck", *arguments], **options)
+        started.append(subprocess.Popen([sys.executable, "-m", "proofcheck", *arguments], **options))
+        return started[-1]
 
-    return start
+    started = []
+    yield start
+    for process in started:
+        process.kill()

@@ -40,6 +40,14 @@ class _Atom:
     log_of: tuple[_Atom, int] | None = None  # this atom is sign * ln(that one)
 
 
+@dataclass
+class _Ledger:
+    work: int = 0
+
+
+LEDGER = _Ledger()  # all that this process has spent on normal forms, for a search to count
+
+
 class _BasisSplit(Exception):
     """An integer taken for an atom has a factor in common with a later one."""
 
@@ -244,6 +252,7 @@ class _Normalizer:
 
     def _spend(self, amount: int) -> None:
         self.work += amount
+        LEDGER.work += amount
         if self.work > _WORK:
             raise Unsettled("the normal form is too long")
 

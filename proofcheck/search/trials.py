@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from proofcheck import limits
 from proofcheck.arithmetic.elementary import divide
+from proofcheck.arithmetic.normal import LEDGER
 from proofcheck.arithmetic.order import as_rational
 from proofcheck.arithmetic.real import Number
 from proofcheck.errors import TooLarge, Undecided, Undefined
@@ -20,7 +21,7 @@ from proofcheck.search.rationals import exact_value
 from proofcheck.search.risk import Risk
 from proofcheck.search.space import Equation, Space
 
-_UNITS_PER_TERM = 4
+_UNITS_PER_TERM, _UNITS_PER_FORM = 4, 4
 _UNITS_PER_TRIAL = 500
 _UNITS_PER_TIE, _UNITS_PER_REFINEMENT = 15_000, 200_000  # for a comparison that no precision settled
 
@@ -83,7 +84,9 @@ class Trials:
         if key in self._seen:
             self._charge(50)
             return self._seen[key]
+        before = LEDGER.work
         trial = self._trial(point, limit)
+        self._charge(_UNITS_PER_FORM * (LEDGER.work - before))
         if not self.too_large and (trial is None or trial.verdict or len(self._seen) < 200):
             self._seen[key] = trial
         return trial

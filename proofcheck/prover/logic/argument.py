@@ -61,7 +61,7 @@ def _opening(setting: Task, facts: list[Term], meter: Meter) -> Branch:
 
 def _found(problem: Problem, setting: Task, facts: list[Term], meter: Meter, effort: float) -> Derivation | None:
     branch, parts = _opening(setting, facts, meter), []
-    solver = Solver(Models(problem, branch.context.facts, setting.goals[1], meter), round(_REAL_CALLS * effort))
+    solver = Solver(Models(problem, branch.context.facts, setting.goals[1], effort), round(_REAL_CALLS * effort))
     for goal in setting.goals:
         if (part := solver.prove(branch, goal, Reach.FULL)) is None:
             return None

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.errors import TooLarge
 from proofcheck.evaluate.values import Domain, Value
 from proofcheck.kernel.logic.algebra import Meter
 from proofcheck.kernel.logic.terms import Term, variable
@@ -25,7 +26,7 @@ from proofcheck.search.examples import examples
 
 _TOLERANCE = 1e-9
 _MOST_MEMBERS, _MOST_MODELS = 32, 60
-_WORK_PER_PART = 0.05
+_PARTS = 40_000  # that may be evaluated at effort 1. After that no branch is ruled out.
 _NO_VALUE = (ArithmeticError, LookupError, TypeError, ValueError)
 _Weighted: TypeAlias = list[tuple[Any, float]]
 
@@ -46,7 +47,7 @@ class Model:
         while self.outer and t.free.isdisjoint(self.own):
             self = self.outer
         if t not in self._known:
-            self.meter.spend(_WORK_PER_PART)
+            self.meter.spend(1)
             self._known[t] = self._value(t)
         return self._known[t]
 
@@ -86,6 +87,7 @@ class Model:
         if domain not in self._known:
             name, *arguments = domain.args
             self._known[domain] = [(x, w) for x, w in _few(_outcomes(name, *map(self._argument, arguments))) if w]
+            self.meter.spend(3 * len(self._known[domain]))
         return self._known[domain]  # type: ignore[no-any-return]
 
     def _argument(self, t: Term) -> Any:
@@ -156,8 +158,8 @@ class Models:
     The search has found nothing against the `goal`, so a point at which it looks false is put down to rounding.
     """
 
-    def __init__(self, problem: Problem, given: Iterable[Term], goal: Term, meter: Meter) -> None:
-        self.problem, self.given, self.goal, self.meter = problem, frozenset(given), goal, meter
+    def __init__(self, problem: Problem, given: Iterable[Term], goal: Term, effort: float) -> None:
+        self.problem, self.given, self.goal, self.meter = problem, frozenset(given), goal, Meter(_PARTS * effort)
         self._inside: dict[tuple[Term, ...], list[Model]] = {}
 
     @cached_property
@@ -181,7 +183,8 @@ class Models:
 
     def satisfy(self, branch: Branch) -> bool:
         """Whether some point meets the branch's facts, and those others of its context that any point can meet."""
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), suppress(TooLarge):
+            self.meter.spend(1)
             models = self._models(branch.domains)
             left = [model for model in models if all(map(model.holds, branch.focused))]
             own = set(branch.facts)
@@ -191,3 +194,4 @@ class Models:
                     if meeting or fact in own or any(model.holds(fact) for model in models):
                         left = meeting
             return bool(left and branch.focused)
+        return False

@@ -76,7 +76,7 @@ class Solver:
 
     def refute(self, branch: Branch, reach: Reach) -> Derivation | None:
         """A derivation from the last fork, which makes the context absurd."""
-        if not branch.context.absurd and self.models.satisfy(branch):
+        if reach < Reach.FULL and not branch.context.absurd and self.models.satisfy(branch):
             return None
         branch = self._prepared(branch.settled(), reach)
         if branch.context.absurd:
