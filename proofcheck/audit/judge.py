@@ -19,7 +19,7 @@ from proofcheck.prover.proofs import Attempt, find_proof
 from proofcheck.prover.stairs import find_stairs
 from proofcheck.search.campaign import Campaign
 
-_FIRST_LOOK = 0.06
+_FIRST_LOOK = 0.045
 _EXHAUSTION_WORK = 300_000
 
 

@@ -31,7 +31,7 @@ from proofcheck.search.space import Space
 from proofcheck.search.tally import Tally
 from proofcheck.search.trials import Trial, Trials
 
-WORK_PER_EFFORT = 400_000
+WORK_PER_EFFORT = 330_000
 _VISIT = 8_000
 _PATIENCE = 4
 _CHEAP = 1000

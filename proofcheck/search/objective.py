@@ -44,8 +44,9 @@ class Scores:
         """What the search climbs. A wrong factor shows best in the plain excess, a wrong exponent in the relative.
 
         Ties are checked exactly anyway. Left at the top they would hold the search at degenerate points such as 0 <= 0.
+        So would probabilities near 1, if their excess were not always taken as relative.
         """
-        excess = np.clip(self.excess / self.depth if relative else self.excess, -900, 900)
+        excess = np.clip(self.excess / (self.depth if relative else np.minimum(self.depth, 1)), -900, 900)
         excess = np.where(np.abs(self.excess) <= NEAR_TIE / 100, -_TIE_PENALTY, excess)
         inside = np.where(self.could_fail, excess, -2000 - np.where(np.isfinite(self.depth), np.log1p(self.depth), 50))
         return np.nan_to_num(
@@ -157,7 +158,7 @@ class Objective:
         slack = NEAR_TIE if self.risk.strict else -NEAR_TIE
         if self.risk.upper:
             could_fail = (log_chance > -np.inf) & (log_bound < slack)
-            depth = np.where(could_fail, np.abs(log_chance) + 1e-3, np.maximum(log_bound, 0) + _out_of(reach))
+            depth = np.where(could_fail, np.abs(log_chance) + NEAR_TIE, np.maximum(log_bound, 0) + _out_of(reach))
             return Scores(met, gap, could_fail | (gap > NEAR_TIE), depth)
         could_fail = (reach > 0) & ((log_bound > IMPOSSIBLE) | self.risk.strict)
         depth = np.where(could_fail, np.abs(np.maximum(log_chance, -1e6)) + 1e-3, _out_of(reach))

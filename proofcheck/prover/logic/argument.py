@@ -18,7 +18,7 @@ from proofcheck.prover.logic.inequalities import subterms
 from proofcheck.prover.logic.models import Models
 from proofcheck.prover.logic.solver import Reach, Solver
 
-_WORK = 60_000
+_WORK = 45_000
 _UNAIDED_WORK = 15_000
 _SHORT = 1000
 _REAL_CALLS = 4
