@@ -19,7 +19,7 @@ from proofcheck.prover.proofs import Attempt, find_proof
 from proofcheck.prover.stairs import find_stairs
 from proofcheck.search.campaign import Campaign
 
-_FIRST_LOOK = 0.045
+_FIRST_LOOKS = (0.045, 0.12, 0.24)  # the later ones only until some point could have failed
 _EXHAUSTION_WORK = 300_000
 
 
@@ -58,7 +58,10 @@ class _Trial:
         self.campaign = Campaign(job.problem, job.seed)
         if job.problem.unknowns:
             self.campaign.try_points([read_point(job.problem, texts) for texts in job.points], thorough=True)
-            self.campaign.run(_FIRST_LOOK * min(search_effort, 1))
+            for share in _FIRST_LOOKS:
+                self.campaign.run(share * min(search_effort, 1))
+                if not self.campaign.idle:
+                    break
 
     @property
     def promising(self) -> bool:

@@ -52,11 +52,13 @@ def run(entries: Sequence[Entry], options: Options) -> Generator[Result, None, N
     results: dict[Entry, Result] = {}
     finished: SimpleQueue[tuple[Entry, Future[Judgement]]] = SimpleQueue()
     waiting: list[Entry] = []
+    height, started = _heights(everything), 0
+    room = options.jobs + 1 if options.jobs and not options.scheduler else len(everything)
     with options.workers(len(everything)) as submit:
         while schedule.is_active():
-            waiting += schedule.get_ready()
-            while waiting and finished.empty():
-                entry = waiting.pop(0)
+            waiting = sorted([*waiting, *schedule.get_ready()], key=lambda entry: (-height[entry], position[entry]))
+            while waiting and finished.empty() and started - len(results) < room:
+                entry, started = waiting.pop(0), started + 1
                 facts = _facts(entry, results)
                 job = Job(entry.problem, entry.points, facts, options.effort, options.seed, bool(entry.erratum))
                 submit(judge, job).add_done_callback(lambda future, entry=entry: finished.put((entry, future)))  # type: ignore[misc]
@@ -66,6 +68,15 @@ def run(entries: Sequence[Entry], options: Options) -> Generator[Result, None, N
             results[entry] = Result(entry, _outcome(future, options), tuple(sorted(false, key=position.__getitem__)))
             schedule.done(entry)
             yield results[entry]
+
+
+def _heights(entries: Sequence[Entry]) -> dict[Entry, int]:
+    """The length of the longest line of claims that waits for each. Long lines start first, or they would end alone."""
+    height = dict.fromkeys(entries, 0)
+    for entry in reversed(list(TopologicalSorter({entry: entry.grounds for entry in entries}).static_order())):
+        for ground in entry.grounds:
+            height[ground] = max(height[ground], height[entry] + 1)
+    return height
 
 
 def check(entries: Sequence[Entry], options: Options) -> dict[Entry, Result]:

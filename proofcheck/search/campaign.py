@@ -36,7 +36,7 @@ _VISIT = 8_000
 _PATIENCE = 4
 _CHEAP = 1000
 _SHRINKING = 300_000
-_EXTREMES = 30_000
+_EXTREMES = 16_000
 _SAMPLING = 0.15  # the share of the work that goes to many cells
 _PLAIN = 1.5  # the complexity of a value such as 5/6
 _GLANCE = 8_000  # terms and outcomes for an exact evaluation that floats gave no reason for
@@ -101,12 +101,13 @@ class Campaign:
                     self.meter.work += 400
                 elif shape:
                     self._visit(shape, parent, _VISIT * (1 if self.space.sizes else 3))
-            if effort >= 1 / 4 and not self.findings:
+            if (effort >= 1 / 4 or self.idle) and not self.findings:
                 for shape, point in self._tally.closest_points():
                     if self._tally.settle(
                         self._test(point, shape, 5 * _GLANCE if self._trials.could_fail else limits.TERMS // 5)
                     ):
                         break
+            if effort >= 1 / 4:
                 self._go_to_extremes(effort * _EXTREMES)
             self._shrink()
 
