@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import TypeAlias
 
 from flint import fmpq
 
@@ -28,6 +29,8 @@ from proofcheck.language.terms import links, literal, relation
 from proofcheck.search.campaign import Campaign
 
 _FACTORS = (fmpq(11, 10), fmpq(3, 2), fmpq(2), fmpq(4), fmpq(16), fmpq(1000))
+_Cap: TypeAlias = tuple[n.Node, n.Node]  # a size, and the most that it may be
+
 _SIZES = (10, 100, 1000)
 _FINE, _COARSE = fmpq(1, 10**7), fmpq(1, 400)
 
@@ -71,9 +74,7 @@ def tighten(request: Request) -> Tightening:
     if not request.rough and (size := _sample_size(constant.problem)):
         trend = []
         for most in _SIZES:
-            capped = _Prober(
-                request, chancy=True, cap=relation(n.Name(size), "<=", literal(most)), points=prober.points
-            )
+            capped = _Prober(request, chancy=True, cap=(n.Name(size), literal(most)), points=prober.points)
             if (begin := next(filter(capped.refuted, (bad, *_beyond(bad, safe))), None)) is not None:
                 edge, _ = capped.bisected(begin, safe)
                 trend.append((most, fraction(edge)))
@@ -87,9 +88,10 @@ class _Prober:
     """Judges the claim at values of the constant. Witnesses found so far are tried first."""
 
     def __init__(
-        self, request: Request, *, chancy: bool, cap: n.Node | None = None, points: list[Point] | None = None
+        self, request: Request, *, chancy: bool, cap: _Cap | None = None, points: list[Point] | None = None
     ) -> None:
-        self.request, self.chancy, self.caps = request, chancy, [cap] if cap else []
+        self.request, self.chancy = request, chancy
+        self.caps, self.pins = ([relation(cap[0], sign, cap[1])] if cap else [] for sign in ("<=", "=="))
         self.points = [] if points is None else points
         self._example: Point | None = None
         self._undefined: set[fmpq] = set()
@@ -103,10 +105,13 @@ class _Prober:
         if any(self._refutes(problem, point) for point in self.points[:-4:-1]):
             return True
         effort = self.request.effort * (1 if thorough and not self.request.rough else 0.4 if self.chancy else 0.08)
-        for link in links(problem.statement):
-            campaign = Campaign(problem.stating(link), next(self._seeds), shrink=False)
+        searches = [(problem.stating(link), effort) for link in links(problem.statement)]
+        if self.pins:  # under a cap on the sample size, the cap itself is the likeliest place
+            searches = [(each, work / 4) for part, work in searches for each in (part.assuming(*self.pins), part)]
+        for part, work in searches:
+            campaign = Campaign(part, next(self._seeds), shrink=False)
             campaign.try_points([] if problem.unknowns else [{}], thorough=True)
-            campaign.run(effort / (2 if self.request.rough else 1) * bool(problem.unknowns))
+            campaign.run(work / (2 if self.request.rough else 1) * bool(problem.unknowns))
             self._example = campaign.example if self._example is None else self._example
             if Verdict.UNDEFINED in campaign.findings or campaign.example is None:
                 self._undefined.add(value)
