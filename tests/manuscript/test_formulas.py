@@ -60,6 +60,8 @@ exp(x) + ln(x)                                      exp(x) + ln(x)
 \Gamma(x) + \Gamma(a, x) + \Phi(-x)^2               gamma(x) + uppergamma(a, x) + Phi(-x)^2
 \operatorname{sgn}(x) + \text{sign}(x)              sign(x) + sign(x)
 \min\{a, b\} + \max(a, b, c) + (a \wedge b)         min(a, b) + max(a, b, c) + min(a, b)
+a \vee b \le c \vee 1 \vee x                        max(a, b) <= max(c, 1, x)
+a \wedge b < c                                      min(a, b) < c
 (x - 1)_+ + (x - 1)^+ + [x - 1]_+^2                 max(x - 1, 0) + max(x - 1, 0) + max(x - 1, 0)^2
 \lfloor x \rfloor + \left\lceil x/2 \right\rceil    floor(x) + ceil(x/2)
 \Bigl( a + \big[ b + c \big] \Bigr) \Bigg\{ a + b \Bigg\}       (a + (b + c))*(a + b)
@@ -190,6 +192,7 @@ e^x \ge 1 \text{ if } x \ge 0, \quad e^x \le 1 \text{ if } x \le 0      (not x >
 
 # What follows the LaTeX is part of the message.
 REFUSED = r"""
+a \le b + 1 \vee c              a minimum or maximum of sums
 1/2n \le 1                      `1/2*n` or as `1/(2*n)`
 e^{-t^2/2n} \le 1               `t^2/2*n` or as `t^2/(2*n)`
 1/n \sum_i p_i \le 1            or as `1/(n*sum(

@@ -123,9 +123,25 @@ def introduces(reading: Reading, part: Form) -> bool:
     return any(names.is_unknown(reading, subject) for subject in subjects(part))
 
 
+def _with_extremes(reading: Reading, form: Form) -> Form | None:
+    """`a \\vee b \\le c` as one inequality, where the parts outside it are numbers and so cannot be conditions."""
+    chains = [at for at, part in enumerate(form.parts) if is_statement(part)]
+    if len(chains) != 1 or (chain := form.parts[chains[0]]).kind != "chain":
+        return None
+    left, right = form.parts[: chains[0]], form.parts[chains[0] + 1 :]
+    first, *middle, last = chain.parts
+    ordered = any(all({*side.signs} <= way for side in chain.parts) for way in _ORDERINGS)
+    if not ordered or any(reading.kind(reading.value(part)).name != "number" for part in (*left, *right)):
+        return None
+    high = replace(form.of(form.kind, (last, *right)), before=last.before)
+    return form.of("chain", (form.of(form.kind, (*left, first)), *middle, high))
+
+
 def compound(reading: Reading, form: Form) -> Node:
     if form.kind == "chain":
         return _chain(reading, form)
+    if form.kind in ("both", "either") and (chain := _with_extremes(reading, form)):
+        return _chain(reading, chain)
     if form.kind in ("both", "either") and not is_statement(form):
         if any(part.kind in ("sum", "both") for part in form.parts):
             raise ambiguous(form.place, "a minimum or maximum of sums", "a sum with one in it")
