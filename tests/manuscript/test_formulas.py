@@ -60,8 +60,8 @@ exp(x) + ln(x)                                      exp(x) + ln(x)
 \Gamma(x) + \Gamma(a, x) + \Phi(-x)^2               gamma(x) + uppergamma(a, x) + Phi(-x)^2
 \operatorname{sgn}(x) + \text{sign}(x)              sign(x) + sign(x)
 \min\{a, b\} + \max(a, b, c) + (a \wedge b)         min(a, b) + max(a, b, c) + min(a, b)
-a \vee b \le c \vee 1 \vee x                        max(a, b) <= max(c, 1, x)
-a \wedge b < c                                      min(a, b) < c
+\mathbf{1}\{a \vee b \le c \vee 1 \vee x\}          ind(max(a, b) <= max(c, 1, x))
+\mathbf{1}\{a \wedge b < c\}                        ind(min(a, b) < c)
 (x - 1)_+ + (x - 1)^+ + [x - 1]_+^2                 max(x - 1, 0) + max(x - 1, 0) + max(x - 1, 0)^2
 \lfloor x \rfloor + \left\lceil x/2 \right\rceil    floor(x) + ceil(x/2)
 \Bigl( a + \big[ b + c \big] \Bigr) \Bigg\{ a + b \Bigg\}       (a + (b + c))*(a + b)
