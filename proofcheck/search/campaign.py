@@ -108,7 +108,7 @@ class Campaign:
                     ):
                         break
             if effort >= 1 / 4:
-                self._go_to_extremes(effort * _EXTREMES)
+                self._go_to_extremes(max(effort, 1 / 2) * _EXTREMES)
             self._shrink()
 
     def summary(self) -> Judgement:

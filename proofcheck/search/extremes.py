@@ -12,7 +12,7 @@ from proofcheck.evaluate.domains import Integers, Reals
 from proofcheck.evaluate.values import Domain
 from proofcheck.search.rationals import plain
 
-_DIGITS = (18, 35, 60, 120, 300, 1000)
+_DIGITS = (18, 45, 150, 1000)
 
 
 def approaches(domain: Domain) -> Iterator[list[Rational]]:
