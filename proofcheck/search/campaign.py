@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from proofcheck import limits
-from proofcheck.errors import Undecided, Undefined
+from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate.points import is_rational
 from proofcheck.evaluate.values import Point, Value
 from proofcheck.kernel.results import Judgement, Verdict
@@ -159,6 +159,9 @@ class Campaign:
                 over = spent > allowed or stale >= _PATIENCE or hopeless or not self.space.free
                 if over or not trusted or self.findings.get(wanted) is not before:
                     break
+        except TooLarge as error:
+            shape.width, self._shapes.obstacle = 0, str(error)
+            self._tally.skipped += 1
         except (Unscreenable, Undecided):
             shape.width = 0
             self._test(self._sampled(shape), shape, self._glance())

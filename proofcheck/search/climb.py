@@ -5,11 +5,13 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
+from proofcheck.errors import TooLarge
 from proofcheck.search import sets
-from proofcheck.search.arrays import AXES, Array, Unscreenable, spread
+from proofcheck.search.arrays import AXES, WIDEST, Array, Unscreenable, spread
 from proofcheck.search.moves import Mover
 from proofcheck.search.objective import Batch, Objective, Scores
 from proofcheck.search.rationals import floats
@@ -57,9 +59,9 @@ class Climber:
             size = self._population(shape) if age >= 0 else 1
             parents = seeds[max(age, 0) % len(seeds)] if seeds and age < 2 and (size > 1 or not elite) else elite
             fresh = 1 if not parents else 0 if age < 0 else 0.1 if size < 8 else 0.6 if age < 2 else 0.15
+            meter.widest = 1
             batch = self._bred(size, parents, fresh, unchanged=age < 0)
             step = stairs[int(self.random.integers(len(stairs)))] if stairs and (size == 1 or age % 4 != 1) else None
-            meter.widest = 1
             generation = self._evaluated(batch, step, relative)
             if generation.scores is None:
                 shape.width = 0 if size == 1 or shape.width == 0 else max(shape.width or _USUAL_WIDTH, 1) * size
@@ -111,6 +113,9 @@ class Climber:
         batch = {}
         for name, code in objective.domains.items():
             domain = code()
+            if (entries := prod(_dimensions(domain)) * size) > WIDEST:
+                raise TooLarge(f"`{name}` has too many entries for the search")
+            objective.meter.widen(entries)
             values = self.mover.fresh(domain, (size,)) if newcomer.any() or not parents else None
             if parents and not newcomer.all():
                 old, one, other = (_resized(parents[name][..., pick], domain) for pick in picks)

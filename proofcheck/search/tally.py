@@ -56,8 +56,8 @@ class Tally:
 
     def _cover(self, point: Point) -> None:
         for name, value in point.items():
-            if hasattr(value, "denominator"):
-                self._widen(name, np.array(as_float(value)))
+            if hasattr(value, "denominator") and np.isfinite(x := as_float(value)) and (x != 0 or value == 0):
+                self._widen(name, np.array(x))
 
     def _widen(self, name: str, values: Array) -> None:
         low, high = self._ranges.get(name, (np.inf, -np.inf))

@@ -172,3 +172,9 @@ def test_draws_that_are_only_added_up_become_counts_with_the_same_law(law):
 def test_a_true_bound_on_an_impossible_event_is_vacuous():
     problem = read_problem("n in 1..\nq in (0, 1)\nS ~ Binomial(n, q)\nt in (1, oo)", "P(S/n - q >= t) <= exp(-n)")
     assert judge(Job(problem, effort=0.3)).verdict == "vacuous"
+
+
+def test_a_vector_too_long_to_hold_is_never_drawn():
+    problem = read_problem("n in 1..\nx in [0, 1]^(100^n)", "x[1] <= 1")
+    (campaign := Campaign(problem, seed=0)).run(0.5)
+    assert campaign.summary().verdict == "unrefuted"
