@@ -46,7 +46,7 @@ def read(tmp_path):
         ",a,b,c\n0,0.1,0.25,0.3\n1,0.7,0.05,1\n",
         ",0,1,2\n0,0.1,0.25,0.3\n1,0.7,0.05,1\n",
         '"","a","b","c"\n"1",0.1,0.25,0.3\n"2",0.7,0.05,1\n',
-        gzip.compress(b"0.1,0.25,0.3\n0.7,0.05,1\n"),
+        gzip.compress(b"0.1,0.25,0.3\n0.7,0.05,1\n", mtime=0),
     ],
 )
 def test_one_table_as_spreadsheets_save_it(read, content):
@@ -90,7 +90,7 @@ def test_a_comma_between_digits_is_read_only_where_something_settles_it(read):
         ("a,b\n", "no rows of numbers"),
         ("", "no rows of numbers"),
         (b"\x89PNG\0\0\0", "this is not text"),
-        (gzip.compress(b"0.1,0.2\n" * 50)[:-9], "damaged"),
+        (gzip.compress(b"0.1,0.2\n" * 50, mtime=0)[:-9], "damaged"),
         (b"\xd0\xcf\x11\xe0", "save the sheet as CSV"),
         (b"\0\0\x08\x02" + struct.pack(">II", 2**31, 2**31), "the IDX header promises"),
     ],
