@@ -58,14 +58,15 @@ class Campaign:
         self._unshrunk: list[Verdict] = []
         self._spent = {"tie": 0.0, "undefined": 0.0, "blind": 0.0, "excess": 0.0, "routine": 0.0, "sampling": 0.0}
         self._mover = Mover(self._random, np.array([1.0, *map(as_float, self.space.literals)]))
+        counted = in_counts(problem)
+        self._screened = self.space if counted is problem else Space(counted)
         self._climber: Climber | None = None
         with suppress(Unscreenable):
             self._climber = Climber(self._objective(), self._mover)
 
     def _objective(self, sampler: np.random.Generator | None = None) -> Objective:
-        problem = in_counts(self.space.problem)
-        space = self.space if problem is self.space.problem else Space(problem)
-        return Objective(space, risk_of(problem.scope, problem.statement), self.meter, sampler)
+        space = self._screened
+        return Objective(space, risk_of(space.scope, space.problem.statement), self.meter, sampler)
 
     @property
     def example(self) -> Point | None:
@@ -172,7 +173,7 @@ class Campaign:
 
     @cached_property
     def _sampler(self) -> Climber | None:
-        laws = [line.law for line in in_counts(self.space.problem).lines if isinstance(line, Random)]
+        laws = [line.law for line in self._screened.problem.lines if isinstance(line, Random)]
         if not self._climber or "Multinomial" not in laws:
             return None
         return Climber(self._objective(self._random), replace(self._mover, even=True))

@@ -42,6 +42,14 @@ def _one_draw(line: Random) -> Node | None:
     return None
 
 
+def _label(law: str, cell: Node) -> Node:
+    """The value of a draw that falls in a cell. The first of two is a coin's 1, and a sign's +1."""
+    if law == "Sample":
+        return cell
+    coin = n.Binary("-", literal(2), cell)
+    return coin if law == "Coins" else n.Binary("-", n.Binary("+", coin, coin), literal(1))
+
+
 def _rewritten(problem: Problem, line: Random, law: Node) -> Problem:
     scope, z = problem.scope, n.Name(line.name)
     positions = n.Range(literal(1), scope.expand(line.arguments[0]))
@@ -49,10 +57,7 @@ def _rewritten(problem: Problem, line: Random, law: Node) -> Problem:
 
     def at_cell(node: Node, index: n.Name) -> Node:
         if node == n.Index(z, (index,)):
-            coin = n.Binary("-", literal(2), index)
-            return {"Sample": index, "Coins": coin}.get(line.law) or n.Binary(
-                "-", n.Binary("+", coin, coin), literal(1)
-            )
+            return _label(line.law, index)
         if node in (z, index):
             raise _OrderMatters
         return map_children(node, lambda child: at_cell(child, index))

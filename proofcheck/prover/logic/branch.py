@@ -30,6 +30,11 @@ class Branch:
     def focused(self) -> list[Term]:
         return [fact for fact in self.facts if fact in self.focus]
 
+    @property
+    def unfocused(self) -> Branch:
+        """Without the facts that stem from the goal, for proving something on the side."""
+        return replace(self, facts=tuple(fact for fact in self.facts if fact not in self.focus), focus=frozenset())
+
     def having(self, *done: object) -> Branch:
         return replace(self, done=self.done.union(done))
 

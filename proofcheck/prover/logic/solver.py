@@ -58,7 +58,7 @@ def _within(branch: Branch, work: float, attempt: Callable[[], Derivation | None
 
 def _denying(branch: Branch, goal: Term, domain: Term | None) -> Branch:
     """Without its focus, and with a lemma denied at some member of its domain."""
-    outer = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus), focus=frozenset())
+    outer = branch.unfocused
     return (outer.inside(domain) if domain else outer).assuming(negation(goal), focus=True)
 
 
@@ -137,8 +137,7 @@ class Solver:
                 if ("side", wanted) in branch.done:
                     continue
                 branch = branch.having(("side", wanted))
-                outside = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
-                if step := _within(branch, _SIDE_WORK, partial(self.prove, outside, wanted, Reach(reach))):
+                if step := _within(branch, _SIDE_WORK, partial(self.prove, branch.unfocused, wanted, Reach(reach))):
                     return branch.deriving(step)
         return branch
 
@@ -212,7 +211,7 @@ class Solver:
     def _lemma(self, branch: Branch, lemma: Lemma, reach: Reach) -> Derivation | None:
         if lemma.goal is None:
             return lemma.derivation
-        outer = replace(branch, facts=tuple(fact for fact in branch.facts if fact not in branch.focus))
+        outer = branch.unfocused
         if lemma.domain is None:
             return self.prove(outer, lemma.goal, Reach(max(reach - 1, Reach.LINEAR)))
         inner = outer.inside(lemma.domain)
