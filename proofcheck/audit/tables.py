@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from proofcheck.decoding import legible, stray_byte
 from proofcheck.errors import InputError, Place, nearest
 from proofcheck.language.draft import Draft
 from proofcheck.language.source import Source, read_text
@@ -70,6 +71,8 @@ def _syntax_error(file: str, lines: list[str], message: str) -> InputError:
     row = int(at[1]) if at and at[1] else len("\n".join(lines).rstrip().split("\n"))
     line = lines[min(row, len(lines)) - 1]
     column = int(at[2]) - 1 if at and at[2] else 0
+    if stray := stray_byte(line[column : column + 1], Place(file, row, line, column)):
+        return stray
     if curly := re.search("[“”‘’„]", line):
         column, hint = curly.start(), 'these are curly quotes: TOML needs straight ones, "like this"'
     elif "\\" in line:
@@ -118,6 +121,8 @@ class _Finder:
 
 
 def _draft(name: str, table: Mapping[str, Any], finder: _Finder) -> Draft:
+    if error := stray_byte(name, finder.header()):
+        raise error
     for key in table:
         if key not in _KEYS:
             hint = nearest(key, _KEYS) or f"the keys are {', '.join(_KEYS)}"
@@ -132,7 +137,7 @@ def _draft(name: str, table: Mapping[str, Any], finder: _Finder) -> Draft:
 
     if "claim" not in table and ("given" not in table or table.keys() - {"given", "setting", "meta", *_PROSE[:3]}):
         raise InputError(f"`{name}` has no `claim`", finder.header(), 'add a line such as claim = "exp(x) >= 1 + x"')
-    prose = {key: source.text.strip() for key in _PROSE for source in texts(key)}
+    prose = {key: legible(source.text).strip() for key in _PROSE for source in texts(key)}
     if prose.get("erratum") == "":
         raise InputError("`erratum` is empty", finder.key("erratum"), "say what is wrong, or remove the key")
     single = {key: source for key in ("claim", *_REFERENCES) for source in texts(key)}

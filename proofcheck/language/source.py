@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from proofcheck import limits
+from proofcheck.decoding import decode
 from proofcheck.errors import InputError, Place
 
 _SIGNS = {
@@ -107,7 +107,7 @@ def _spelling(piece: str, following: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A text file however it was saved: UTF-8, 16 or 32, with or without a mark, or else Latin-1."""
+    """A text file, with any line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -115,26 +115,4 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes", Place(str(path)))
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", errors="proofcheck-latin-1")
-    if "\0" in text:
-        raise InputError("this is not a text file", Place(str(path)), "save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-16-le" if data[1:2] == b"\0" else "utf-16-be" if data[:1] == b"\0" else "utf-8-sig"
-
-
-def _stray_bytes(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
-
-
-codecs.register_error("proofcheck-latin-1", _stray_bytes)
+    return decode(data, str(path)).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

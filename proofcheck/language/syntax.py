@@ -10,6 +10,7 @@ from typing import TypeAlias
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from proofcheck import limits
+from proofcheck.decoding import stray_byte
 from proofcheck.errors import InputError
 from proofcheck.language.source import Source
 
@@ -50,8 +51,9 @@ def parse_tree(source: Source, start: str) -> ParseTree:
         tree = parser().parse(text, start=start)
     except UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
-        hint = _CHARACTER_HINTS.get(text[at])
-        raise InputError(f"unexpected character {text[at]!r}", source.plain_place(at, at + 1), hint) from None
+        character, place = text[at], source.plain_place(at, at + 1)
+        unexpected = InputError(f"unexpected character {character!r}", place, _CHARACTER_HINTS.get(character))
+        raise stray_byte(character, place) or unexpected from None
     except UnexpectedToken as error:
         raise _unexpected(source, error.token) from None
     level = [tree]

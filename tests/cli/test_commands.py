@@ -113,7 +113,7 @@ def test_one_bad_claim_does_not_cost_the_others(cli):
     [
         codecs.BOM_UTF8 + COIN.replace("\n", "\r\n").encode(),
         COIN.encode("utf-16"),
-        COIN.encode("utf-16-be"),
+        codecs.BOM_UTF16_BE + COIN.encode("utf-16-be"),
         COIN.replace(" ", "\u00a0").encode(),
         COIN.replace(" ", "\t").encode(),
         b"# caf\xe9\n" + COIN.replace(">=", "≥").replace("<=", "≤").replace("*", "·").replace("^2", "²").encode(),
@@ -123,6 +123,30 @@ def test_one_bad_claim_does_not_cost_the_others(cli):
 def test_files_as_people_save_them(cli, saved):
     clean, other = (cli("list", "f.toml", "--json", files={"f.toml": data}).results[0] for data in (COIN, saved))
     assert (other["given"], other["statement"]) == (clean["given"], clean["statement"])
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        (b"[a]\nclaim = '2 \xd7 3 == 6'", "f.toml:2: the byte 0xD7 is not UTF-8"),
+        (b"[a]\ngiven = '\xb5 in R'\nclaim = '1 < 2'", "f.toml:2: the byte 0xB5 is not UTF-8"),
+        (b"[caf\xe9]\nclaim = '1 < 2'", "f.toml:1: the byte 0xE9 is not UTF-8"),
+        (b"['caf\xe9']\nclaim = '1 < 2'", "f.toml:1: the byte 0xE9 is not UTF-8"),
+        (COIN.encode("utf-16-le"), "neither UTF-8 text nor UTF-16 with a byte-order mark"),
+        (COIN.encode("utf-32"), "save the file as UTF-8"),
+        (COIN.encode("utf-16")[:-1], "not valid UTF-16"),
+    ],
+    ids=["claim", "given", "id", "quoted-id", "utf-16-without-mark", "utf-32", "cut-short"],
+)
+def test_an_encoding_is_never_guessed(cli, saved, message):
+    run = cli("check", "f.toml", files={"f.toml": saved})
+    assert run.code == 2
+    assert message in run.err
+
+
+def test_a_stray_byte_in_prose_is_harmless(cli):
+    saved = b"[a]\ntitle = 'H\xf6lder'\ngiven = 'x in R # \xb5'\nclaim = 'x <= x + 1'"
+    assert cli("list", "f.toml", "--json", files={"f.toml": saved}).results[0]["title"] == "H\ufffdlder"
 
 
 def test_a_python_file_is_a_target_even_if_it_is_called_lemmas(cli):
