@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofcheck.errors import InputError, Place, Undecided, nearest
 from proofcheck.language import nodes as n
+from proofcheck.language.builder import BUILT_IN
 from proofcheck.language.laws import describe
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
@@ -12,11 +13,10 @@ from proofcheck.language.terms import (
     conjunction,
     free_names,
     fresh_name,
-    literal,
-    map_children,
     relation,
     substitute,
     walk,
+    without_constants,
 )
 
 
@@ -37,7 +37,7 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
             ):
                 hint = "a line of the cited claim has a P or E, which would average over that argument"
                 raise InputError("this claim cannot be applied to a random expression", place, hint)
-        return substitute(_without_constants(written, citing), arguments)
+        return substitute(without_constants(written, {*citing.scope.declared, *indices}), arguments)
 
     conditions: list[Node] = []
     draws: list[tuple[Node, Random]] = []
@@ -55,7 +55,10 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
     statement = conjunction(conditions)
     if application.clauses:
         statement = n.Reduce("all", statement, application.clauses)
-    return Reader(citing.lines).problem(statement)
+    reader = Reader(citing.lines)
+    if not BUILT_IN.isdisjoint(citing.scope.declared):
+        reader.written(statement, place)
+    return reader.problem(statement)
 
 
 def _arguments(citing: Problem, cited: Problem, application: Application, place: Place) -> dict[str, Node]:
@@ -73,14 +76,6 @@ def _arguments(citing: Problem, cited: Problem, application: Application, place:
             raise InputError(f"the citation gives no value for `{name}`", place, f"add `{name} = ...` to its arguments")
         here.expect(arguments.setdefault(name, n.Name(name).placed(place)), wanted.of_name[name], indices)
     return arguments
-
-
-def _without_constants(node: Node, citing: Problem) -> Node:
-    """Spells out `e` and `pi` where the citing claim has declared those names for something else."""
-    if isinstance(node, n.Constant) and node.name in citing.scope.declared:
-        one = (literal(1),)
-        return n.Call("exp", one) if node.name == "e" else n.Binary("*", literal(4), n.Call("atan", one))
-    return map_children(node, lambda child: _without_constants(child, citing))
 
 
 def _same_law(citing: Problem, argument: Node, wanted: Random, indices: frozenset[str]) -> list[Node]:

@@ -31,6 +31,7 @@ class Registry:
     def __init__(
         self, drafts: Mapping[str, Draft | InputError], *, file: Path | None = None, prefixed: bool = False
     ) -> None:
+        self._file = file
         self._target = f"{file}::" if file else ""
         self.drafts = dict(drafts)
         self._prefixed = prefixed
@@ -68,6 +69,16 @@ class Registry:
                 reader.given(source)
             self._lines[name] = tuple(reader.lines)
         return self._lines[name]
+
+    def check_setting(self, name: str) -> None:
+        """Raises the InputError of a setting that is at fault, or that nothing uses: its `claim` may be forgotten."""
+        self.lines(name)
+        place, drafts = self._draft(name).place, [draft for draft in self.drafts.values() if isinstance(draft, Draft)]
+        imported = self._file is not None and Path(place.file).resolve() != self._file.resolve()
+        used = any(draft.setting and self._local(draft, draft.setting.text.strip()) == name for draft in drafts)
+        if not (used or imported or len(drafts) < len(self.drafts)):  # a table that was not read may be its user
+            hint = "give it a `claim`, name it as the `setting` of another, or remove it"
+            raise InputError(f"`{name}` has no `claim`, and nothing uses it as a setting", place, hint)
 
     def _draft(self, name: str) -> Draft:
         if isinstance(draft := self.drafts[name], InputError):

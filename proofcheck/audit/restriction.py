@@ -18,6 +18,7 @@ from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
+from proofcheck.language.terms import without_constants
 
 
 def assignments(options: Sequence[str]) -> dict[str, Source]:
@@ -111,7 +112,8 @@ def restricted(entry: Entry, texts: Mapping[str, Source]) -> Entry:
             known |= {} if several else {line.name: text}
         values = several or n.Listing("set", (value,))
         if isinstance(line, Parameter):
-            lines += [Parameter(line.name, values), Hypothesis(n.Member(name, line.domain))]
+            domain = without_constants(line.domain, {line.name})
+            lines += [Parameter(line.name, values), Hypothesis(n.Member(name, domain))]
         else:
             lines += [line, Hypothesis(n.Member(name, values))]
     narrowed = Reader(lines).problem(problem.statement)

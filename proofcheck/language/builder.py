@@ -47,13 +47,23 @@ def keyword(tree: ParseTree) -> tuple[str, ParseTree] | None:
     return None
 
 
+def _holds_numbers(domain: Node) -> bool:
+    if isinstance(domain, n.Listing):
+        return any(isinstance(item, n.Numeral | n.Negate | n.Binary) for item in domain.items)
+    return isinstance(domain, n.Range | n.Interval)
+
+
 @dataclass(frozen=True)
 class Builder:
-    """`declared` are the names of values, `functions` those of definitions with arguments."""
+    """`declared` are the names of values, `functions` those of definitions with arguments.
+
+    After `in`, `R` is the reals unless it is a name that may stand for a set, which one of the `numbers` cannot.
+    """
 
     source: Source
     declared: Collection[str]
     functions: Collection[str]
+    numbers: frozenset[str] = frozenset()
     indices: frozenset[str] = frozenset()
 
     def place(self, tree: ParseTree | Token) -> Place:
@@ -63,8 +73,11 @@ class Builder:
     def error(self, tree: ParseTree | Token, message: str, hint: str | None = None) -> InputError:
         return InputError(message, self.place(tree), hint)
 
-    def binding(self, *names: str) -> Builder:
-        return replace(self, indices=self.indices.union(names))
+    def binding(self, tree: ParseTree, *names: str, number: bool = False) -> Builder:
+        if "oo" in names:
+            raise self.error(tree, "`oo` is infinity, and cannot be declared")
+        numbers = self.numbers.union(names) if number else self.numbers.difference(names)
+        return replace(self, numbers=numbers, indices=self.indices.union(names))
 
     def knows(self, name: str) -> bool:
         return name in self.indices or name in self.declared
@@ -88,7 +101,7 @@ class Builder:
             node = n.Product(
                 self.domain(base), self.values(items(exponent) if exponent.data == "round" else [exponent])
             )
-        elif tree.data == "name" and tokens(tree) == ["R"] and not self.knows("R"):
+        elif tree.data == "name" and tokens(tree) == ["R"] and ("R" in self.numbers or not self.knows("R")):
             node = n.Interval(*n.REALS.fields)
         else:
             return self.value(tree)
@@ -102,7 +115,7 @@ class Builder:
             names = [str(token) for token in tokens(indices)]
             for position, name in enumerate(names, 1):
                 values = inner.domain(domain)
-                inner = inner.binding(name)
+                inner = inner.binding(indices, name, number=_holds_numbers(values))
                 condition = None
                 for part in inner.values(filters if position == len(names) else []):
                     condition = n.Logic("and", condition, part) if condition else part
@@ -194,7 +207,8 @@ class Builder:
         if name == "integral":
             self._count(tree, 4, 4)
             index = self._bare_name(arguments[1])
-            return n.Integral(self.binding(index).value(arguments[0]), index, *self.values(arguments[2:]))
+            inner = self.binding(arguments[1], index, number=True)
+            return n.Integral(inner.value(arguments[0]), index, *self.values(arguments[2:]))
         if name in _FAMILIES:
             self._count(tree, _FAMILIES[name], _FAMILIES[name])
             return n.Family(name, (self.domain(arguments[0]),) if name == "subsets" else self.values(arguments))

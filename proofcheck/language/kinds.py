@@ -94,6 +94,8 @@ class Kinds:
         kind = self.kind(domain, indices)
         if kind.name not in ("set", _ANY.name):
             hint = "write a range `1..K`, an interval `[0, 1]` or a set `{1, 2, 3}`"
+            if domain == n.Name("R"):
+                hint = "here `R` is a name of the claim: write the reals as `(-oo, oo)`"
             raise InputError(f"this is {kind}, where a set of values is needed", domain.place, hint)
         return kind.of or _ANY
 

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from proofcheck.errors import InputError, Place, nearest
+from proofcheck.language.ambiguity import NUMBER_HINT
 from proofcheck.language.builder import Builder, items, keyword, subtrees, tokens
-from proofcheck.language.kinds import CONDITION, LAWS, Kinds
-from proofcheck.language.nodes import Clause, Node
+from proofcheck.language.kinds import CONDITION, LAWS, NUMBER, Kinds
+from proofcheck.language.nodes import Clause, Index, Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
 from proofcheck.language.source import Source
 from proofcheck.language.syntax import ParseTree, parse_tree
+from proofcheck.language.terms import map_children
+from proofcheck.language.text import to_text
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,14 @@ class Reader:
         source = _source(source)
         return self._builder(source).value(subtrees(parse_tree(source, "expression"))[0])
 
+    def written(self, node: Node, place: Place | None = None) -> str:
+        """The text of a node that was not read here. It is refused if the text would mean something else here."""
+        text = to_text(node)
+        if self.unchecked(Source(text, str(place or "<input>"))) != _flattened(node):
+            message = f"`{text}` would change its meaning: a name is shared with a built-in, or an interval is a value"
+            raise InputError(message, place, "rename the variable or the function; an interval can only follow `in`")
+        return text
+
     def problem(self, statement: Source | Node | str) -> Problem:
         node = statement if isinstance(statement, Node) else self.unchecked(statement)
         self.kinds.expect(node, CONDITION, {})
@@ -85,7 +96,8 @@ class Reader:
         return Application(tuple(arguments.items()), clauses)
 
     def _builder(self, source: Source) -> Builder:
-        return Builder(source, self.kinds.of_name, self._functions)
+        numbers = frozenset(name for name, kind in self.kinds.of_name.items() if kind == NUMBER)
+        return Builder(source, self.kinds.of_name, self._functions, numbers)
 
     def _lines(self, builder: Builder, tree: ParseTree) -> list[tuple[Line, Place]]:
         *names, last = subtrees(tree)
@@ -99,6 +111,8 @@ class Reader:
             domain = builder.domain(values)
             self.kinds.member(domain, {})
             return [(Parameter(_name(builder, each), domain), builder.place(each)) for each in [*names, name]]
+        if names and last.data == "number":
+            raise builder.error(last, "a number stands alone after a comma", NUMBER_HINT)
         if names:
             raise builder.error(tree, "a line holds one condition", "use one line for each, or join them with `and`")
         if (pair := keyword(last)) and not builder.knows(pair[0]):
@@ -108,6 +122,14 @@ class Reader:
 
 def _source(source: Source | str) -> Source:
     return Source(source) if isinstance(source, str) else source
+
+
+def _flattened(node: Node) -> Node:
+    """The node with `F[j][k]` as `F[j, k]`, which is how it is read."""
+    node = map_children(node, _flattened)
+    if isinstance(node, Index) and isinstance(node.base, Index):
+        return Index(node.base.base, node.base.indices + node.indices)
+    return node
 
 
 def _name(builder: Builder, tree: ParseTree) -> str:
@@ -122,7 +144,7 @@ def _definition(builder: Builder, head: ParseTree, body: ParseTree) -> Definitio
     parameters = tuple(_name(builder, item) for item in items(head))
     if not parameters or len(set(parameters)) < len(parameters):
         raise builder.error(head, "the arguments of a definition are one or more different names")
-    return Definition(str(tokens(head)[0]), parameters, builder.binding(*parameters).value(body))
+    return Definition(str(tokens(head)[0]), parameters, builder.binding(head, *parameters).value(body))
 
 
 def _law(builder: Builder, tree: ParseTree) -> tuple[str, tuple[Node, ...]]:

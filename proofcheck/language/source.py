@@ -23,7 +23,7 @@ _SIGNS = {
     "∞": " oo ",
     "∈": " in ",
     "∉": " not in ",
-    "ℝ": " R ",
+    "ℝ": " (-oo, oo) ",
     "≔": ":=",
     "∼": "~",
     "‥": "..",
@@ -35,9 +35,9 @@ _SIGNS = {
     "⌈": " ceil(",
     "⌉": ")",
 }
-_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
+RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
-_PIECES = re.compile(rf"#[^\n]*|[{''.join(_RAISED)}]+|[^\x00-\x7f]")
+_PIECES = re.compile(rf"#[^\n]*|(?<![\w.])[0-9]+⁄[0-9]+(?!\.?[0-9])|[{''.join(RAISED)}]+|[^\x00-\x7f]")
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,10 @@ class Source:
 def _spelling(piece: str, following: str) -> str:
     if piece.startswith("#"):
         return " "
-    if piece[0] in _RAISED:
-        return f"^({''.join(_RAISED[c] for c in piece)})"
+    if "⁄" in piece[1:]:  # fonts draw this as one fraction
+        return f"({piece.replace('⁄', '/')})"
+    if piece[0] in RAISED:
+        return f"^({''.join(RAISED[c] for c in piece)})"
     if piece in _SIGNS or piece.isspace():
         return _SIGNS.get(piece, " ")
     if unicodedata.category(piece) in ("Ll", "Lu") and len(letter := unicodedata.normalize("NFKC", piece)) == 1:

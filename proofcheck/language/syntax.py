@@ -12,6 +12,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from proofcheck import limits
 from proofcheck.decoding import stray_byte
 from proofcheck.errors import InputError
+from proofcheck.language.ambiguity import NUMBER_HINT, check_unambiguous
 from proofcheck.language.source import Source
 
 ParseTree: TypeAlias = Tree[Token]
@@ -60,6 +61,7 @@ def parse_tree(source: Source, start: str) -> ParseTree:
     for _ in range(limits.NESTING):
         level = [child for part in level for child in part.children if isinstance(child, Tree)]
         if not level:
+            check_unambiguous(source, tree)
             return tree
     raise _too_deep(source, 0)
 
@@ -97,7 +99,9 @@ def _unexpected(source: Source, token: Token) -> InputError:
     before = re.search(r"([\w.]+|\S)\s*$", text[max(0, start - 80) : start])
     previous = before[1] if before else ""
     hint = "check the operators and brackets just before it"
-    if (token.type in ("NAME", "NUMBER") or token == "(") and re.search(r"[\w)\]]$", previous):
+    if previous[-1:].isdigit() and re.match(r"[_,]?[0-9]", text[start:]):
+        hint = NUMBER_HINT
+    elif (token.type in ("NAME", "NUMBER") or token == "(") and re.search(r"[\w)\]]$", previous):
         if previous in KEYWORDS:
             hint = f"`{previous}` is a word of the language"
         elif previous[0].isalpha() and token.type == "NAME" and len(previous) > 1:

@@ -11,7 +11,20 @@ from typing import Any
 from flint import fmpq
 
 from proofcheck.arithmetic.real import Rational
-from proofcheck.language.nodes import Binary, Clause, Compare, Integral, Logic, Name, Negate, Node, Numeral, Reduce
+from proofcheck.language.nodes import (
+    Binary,
+    Call,
+    Clause,
+    Compare,
+    Constant,
+    Integral,
+    Logic,
+    Name,
+    Negate,
+    Node,
+    Numeral,
+    Reduce,
+)
 
 
 def children(node: Node) -> Iterator[Node]:
@@ -71,8 +84,8 @@ def fresh_name(name: str, taken: Collection[str]) -> str:
 def substitute(node: Node, values: Mapping[str, Node], avoid: frozenset[str] = frozenset()) -> Node:
     """The node with free names replaced, all at once.
 
-    An index is renamed if it would capture a name in `values`, or if it is in `avoid`. `P` and `E` are not seen as
-    binders here: a value that mentions a random variable must not be put under one.
+    An index is renamed if it would capture a name or a constant in `values`, or if it is in `avoid`. `P` and `E` are
+    not seen as binders here: a value that mentions a random variable must not be put under one.
     """
     values = {name: value for name, value in values.items() if name in free_names(node)}
     if not values and not avoid:
@@ -81,7 +94,7 @@ def substitute(node: Node, values: Mapping[str, Node], avoid: frozenset[str] = f
     def bind(name: str) -> str:
         values.pop(name, None)
         exposed = avoid.union(*map(free_names, values.values()))
-        if name in exposed:
+        if name in exposed or (name in ("e", "pi") and any(Constant(name) in walk(x) for x in values.values())):
             used = {part.name for part in walk(node) if isinstance(part, Name | Clause | Integral)}
             values[name] = renamed = Name(fresh_name(name, exposed | used))
             return renamed.name
@@ -103,6 +116,14 @@ def substitute(node: Node, values: Mapping[str, Node], avoid: frozenset[str] = f
             name = bind(name)
             return Integral(substitute(body, values, avoid), name, low, high)
     return map_children(node, lambda child: substitute(child, values, avoid))
+
+
+def without_constants(node: Node, taken: Collection[str]) -> Node:
+    """The node with `e` and `pi` spelt out, where those names are taken for something else."""
+    if isinstance(node, Constant) and node.name in taken:
+        one = (literal(1),)
+        return Call("exp", one) if node.name == "e" else Binary("*", literal(4), Call("atan", one))
+    return map_children(node, lambda child: without_constants(child, taken))
 
 
 def literal(x: Rational) -> Node:

@@ -65,7 +65,7 @@ def line_text(line: Line) -> str:
         case Definition(name, parameters, body):
             return f"{name}{f'({_commas(parameters)})' if parameters else ''} := {to_text(body)}"
         case Hypothesis(condition):
-            like_a_declaration = isinstance(condition, n.Member) and isinstance(condition.element, n.Name)
+            like_a_declaration = isinstance(condition, n.Member) and isinstance(condition.element, n.Name | n.Constant)
             return f"({to_text(condition)})" if like_a_declaration else to_text(condition)
 
 
@@ -116,6 +116,8 @@ def _bare(node: Node) -> str:
             return (
                 opening + (f"({generator}), default={to_text(default, Level.SUM)}" if default else generator) + closing
             )
+        case n.Listing("set" | "vector" as operator, (n.Range() as alone,)):
+            return to_text(alone, Level.ATOM).join(_ENCLOSURES[operator])
         case n.Listing(operator, members):
             opening, closing = _ENCLOSURES.get(operator, (f"{operator}(", ")"))
             return opening + _commas(_item(operator, member) for member in members) + closing
@@ -124,7 +126,8 @@ def _bare(node: Node) -> str:
         case n.Integral(body, name, low, high):
             return f"integral({to_text(body)}, {name}, {_list((low, high))})"
         case n.Range(low, high):
-            return f"{to_text(low, Level.SUM)}..{'' if high == n.INFINITY else to_text(high, Level.SUM)}"
+            last = "" if high == n.INFINITY else to_text(high, Level.SUM)
+            return f"{to_text(low, Level.SUM)}..{' ' * last.startswith('.')}{last}"
         case n.Interval(brackets, low, high):
             return brackets[0] + _list((low, high)) + brackets[1]
         case n.Product(base, dimensions):
