@@ -97,7 +97,7 @@ def _take(selection: Selection, registry: Registry, prefix: str, needs: bool, fi
     if file and not prefix:
         for name in registry.drafts.keys() - set(registry.ids):
             try:
-                registry.lines(name)
+                registry.check_setting(name)
             except InputError as error:
                 selection.errors.append(error)
     if len(selection.entries) + len(selection.errors) == before:
