@@ -11,8 +11,9 @@ from proofcheck.arithmetic.real import Number
 from proofcheck.audit.restriction import grid, variables
 from proofcheck.errors import InputError, Undecided, Undefined, nearest
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import point_json, point_texts, read_point, unmet_line, value_json
+from proofcheck.evaluate.points import point_json, point_texts, read_point, value_json
 from proofcheck.evaluate.values import Domain, Point
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.observation import Evaluation, side
 from proofcheck.kernel.results import Json, Observation
 from proofcheck.language import nodes as n

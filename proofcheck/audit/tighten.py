@@ -18,9 +18,9 @@ from proofcheck.audit.constants import Constant
 from proofcheck.audit.judge import Job, proof_of
 from proofcheck.errors import Undecided
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import unmet_line
 from proofcheck.evaluate.values import Point
 from proofcheck.kernel import verdicts
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.observation import Evaluation
 from proofcheck.kernel.results import Observation, Rejected, Verdict
 from proofcheck.language import nodes as n

@@ -17,6 +17,7 @@ from flint import arb
 
 from proofcheck.arithmetic import order
 from proofcheck.arithmetic.real import Finite, Real, enclosure
+from proofcheck.evaluate.graph import Declined
 
 Array: TypeAlias = Any  # a numpy array, or one Python number that stands for all of its entries
 
@@ -47,6 +48,13 @@ def integers(values: Array) -> Fractions:
     return Fractions(values, 1, max(int(values.max()), -int(values.min())))
 
 
+def listed_integers(values: Sequence[int]) -> Fractions:
+    """Left to choose, numpy makes floats of integers on both sides of 2^63."""
+    if (bound := max(map(abs, values))) >= WIDE:
+        raise Declined
+    return Fractions(np.array(values, dtype=np.int64 if bound < NARROW else object), 1, bound)
+
+
 def constant(x: Finite, room: int) -> Column:
     if isinstance(x, Real) or abs(int(x.numerator)) >= room:
         return Bounds(*floats(x))
@@ -62,7 +70,7 @@ def listing(values: Sequence[Finite], room: int) -> Column:
         tops = [int(x.numerator) * (bottom // int(x.denominator)) for x in rational]
         if (bound := max(map(abs, tops))) < room:
             return Fractions(np.array(tops, dtype=np.int64 if bound < NARROW else object), bottom, bound)
-    return Bounds(*np.array([floats(x) for x in values]).T)
+    return Bounds(*np.array([floats(x) for x in values], dtype=float).T)
 
 
 def floats(x: Finite) -> tuple[float, float]:

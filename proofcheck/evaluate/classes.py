@@ -11,7 +11,7 @@ from proofcheck.errors import Undefined
 from proofcheck.evaluate.domains import Integers
 from proofcheck.evaluate.enumeration import Averaging
 from proofcheck.evaluate.symmetry import Symmetry, exchangeable
-from proofcheck.evaluate.values import Runs, Value
+from proofcheck.evaluate.values import Value
 from proofcheck.language.nodes import Average, Name
 from proofcheck.probability.laws import Multinomial, Sample
 
@@ -47,12 +47,9 @@ def classes(task: Averaging, name: str, law: Sample | Multinomial) -> Classes | 
         if any(evaluator.value(domain) != Integers(1, length) for domain in symmetry.ranges):
             return None
         redrawn = [evaluator.law(other) for other in sorted(symmetry.redrawn)]
-        fixed = {other: evaluator.value(Name(other)) for other in sorted(symmetry.fixed)}
+        rows = [row for other, axis in sorted(symmetry.fixed) for row in _along(evaluator.value(Name(other)), axis)]
     except Undefined:
         return None
-    if any(_is_matrix(fixed[other]) for other in symmetry.singly_indexed):
-        return None
-    rows = [row for vector in fixed.values() for row in (vector if _is_matrix(vector) else [vector])]
     rows += [law.p] if isinstance(law, Multinomial) else []
     lengths = [*map(len, rows), *(width(other) for other in redrawn if isinstance(other, Sample))]
     if any(other != length for other in lengths):
@@ -63,8 +60,9 @@ def classes(task: Averaging, name: str, law: Sample | Multinomial) -> Classes | 
     return Classes(symmetry, list(places.values()))
 
 
-def _is_matrix(vector: Sequence[Value]) -> bool:
-    return len(vector) > 0 and isinstance(vector[0], tuple | Runs)
+def _along(array: Sequence[Value], axis: int) -> list[Sequence[Value]]:
+    """The vectors that an index at this axis reads, one for each choice of the indices before it."""
+    return [row for part in array for row in _along(part, axis - 1)] if axis else [array]
 
 
 def _keys(row: Sequence[Value]) -> Sequence[Hashable]:

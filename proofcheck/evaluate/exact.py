@@ -18,7 +18,7 @@ from proofcheck.arithmetic import real
 from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate import calculus, domains, methods, stretches
 from proofcheck.evaluate.domains import Integers
-from proofcheck.evaluate.enumeration import Averaging
+from proofcheck.evaluate.enumeration import Averaging, by_enumeration
 from proofcheck.evaluate.graph import Declined
 from proofcheck.evaluate.operations import strict_operation
 from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, guarded, settled
@@ -59,11 +59,12 @@ class Evaluator:
 
     `work` counts terms and outcomes since the point was set, up to `limit`. `methods` names the ways in which
     probabilities were computed. `sampled` says that an infinite quantifier was only tried at some values, so that
-    the expression is not known to be defined.
+    the value is right only if the expression has one. Unless it is `fast`, it visits every outcome and every term;
+    `shortened` says that it has tried another way.
     """
 
-    def __init__(self, scope: Scope, point: Point | None = None, limit: int = limits.TERMS) -> None:
-        self.scope, self.limit = scope, limit
+    def __init__(self, scope: Scope, point: Point | None = None, limit: int = limits.TERMS, fast: bool = True) -> None:
+        self.scope, self.limit, self.fast = scope, limit, fast
         self.cells = {name: Cell() for name, line in scope.declared.items() if not isinstance(line, Definition)}
         self._entries: dict[tuple[Node, tuple[str, ...], bool], tuple[Thunk, _Cells]] = {}
         self._definitions: dict[str, tuple[_Code, list[Cell]]] = {}
@@ -74,7 +75,7 @@ class Evaluator:
     def at(self, point: Point) -> Evaluator:
         """Move to another point. It need hold only the variables that will be read."""
         self.work = 0
-        self.sampled = False
+        self.sampled = self.shortened = False
         self.methods: set[str] = set()
         for name, cell in self.cells.items():
             cell.value = point.get(name)
@@ -110,6 +111,14 @@ class Evaluator:
         if isinstance(unknown, Random):
             return domains.Support(self.law(unknown.name))
         return self.value(unknown.domain)  # type: ignore[no-any-return]
+
+    def is_outcome(self, line: Random) -> bool:
+        """Whether the point gives a random variable a value of positive probability."""
+        return self.cells[line.name].value in self.domain(line)
+
+    @property
+    def point(self) -> Point:
+        return {name: cell.value for name, cell in self.cells.items() if cell.value is not None}
 
     @property
     def allowance(self) -> int:
@@ -222,7 +231,8 @@ class Evaluator:
             outer = [cell.value for cell in drawn]
             try:
                 laws = {name: self.law(name) for name in names}
-                return methods.average(Averaging(self, node, _values(cells), laws, body.run))
+                task = Averaging(self, node, _values(cells), laws, body.run)
+                return methods.average(task) if self.fast else by_enumeration(task)
             finally:
                 for cell, value in zip(drawn, outer, strict=True):
                     cell.value = value
@@ -243,6 +253,7 @@ class Evaluator:
         if high - low < self.allowance and not in_runs:
             return None
         try:
+            self.shortened = True
             return stretches.reduced(self, node, indices, low, high, exactly=high - low < self.allowance)
         except Declined:
             return None
@@ -272,7 +283,7 @@ class Evaluator:
                 members = list(domain.samples())
                 size = len(members)
                 yield None
-            elif size > _LONG and (few := self._by_stretches(node, outer, domain)) is not None:
+            elif self.fast and size > _LONG and (few := self._by_stretches(node, outer, domain)) is not None:
                 yield from few
                 return
             if size > self.allowance:

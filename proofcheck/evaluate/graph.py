@@ -11,8 +11,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from flint import fmpq
 
@@ -69,12 +70,17 @@ class Vertex:
         self.branches: int = branches if kind is Kind.MAX or kind is Kind.SELECT else 1
 
 
-class Term(NamedTuple):
-    """scale * vertex + shift"""
+@dataclass(slots=True, unsafe_hash=True)
+class Term:
+    """scale * vertex + shift. It is no tuple, so that it cannot be taken for a vector."""
 
     vertex: Vertex
     scale: Finite = 1
     shift: Finite = 0
+
+    @property
+    def is_bare(self) -> bool:
+        return self.scale == 1 and self.shift == 0
 
 
 Quantity: TypeAlias = Finite | Term
@@ -184,9 +190,11 @@ def maximum(parts: Iterable[Quantity]) -> Quantity:
     operands: list[Quantity] = []
     for part in parts:
         nested = isinstance(part, Term) and part.vertex.kind is Kind.MAX and part.vertex.site == SEVERAL
-        operands += part.vertex.operands if isinstance(part, Term) and nested and part[1:] == (1, 0) else [part]
+        operands += part.vertex.operands if isinstance(part, Term) and nested and part.is_bare else [part]
     constants = [x for x in operands if not isinstance(x, Term)]
-    operands = [x for x in operands if isinstance(x, Term)] + ([finite(order.maximum(constants))] if constants else [])
+    operands = [x for x in operands if isinstance(x, Term)]
+    if constants:
+        operands.append(finite(order.maximum(constants)))
     return Term(Vertex(Kind.MAX, operands)) if operands[1:] else operands[0]
 
 

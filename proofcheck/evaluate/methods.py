@@ -32,10 +32,12 @@ def average(task: Averaging) -> Number:
     """The exact value. The evaluator's `methods` gains the name of the method used."""
     for name, law in task.laws.items():
         if isinstance(law, Draws) and isinstance(law.p, Runs) and len(law.p) > _LISTED_CELLS:
+            task.evaluator.shortened = True
             return _by_runs(task, name, law)
     irrational = any(isinstance(w, Real) for law in task.laws.values() if isinstance(law, Draws) for w in law.weights)
     if task.size <= (_FEW_IRRATIONAL if irrational else FEW_OUTCOMES):
         return _enumerated(task)
+    task.evaluator.shortened = True
     for name, law in task.laws.items():
         if isinstance(law, Sample) and (found := classes(task, name, law)):
             return _by_tallies(task, name, law, found)

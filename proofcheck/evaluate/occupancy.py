@@ -109,7 +109,8 @@ class _OccupancyTracer(StretchTracer):
         for stretch, root in self.stretches(cells.low, cells.high, lambda k: graph.select(cells.test(k), term(k), 0)):
             self.evaluator.spend(_PER_RUN)
             index = stretch.index.vertex
-            (count, *_), probability = self._counts.pop(index, (graph.variable(1), 0))
+            counted, probability = self._counts.pop(index, (graph.variable(1), 0))
+            count = counted.vertex
             starts, changes = cuts(root, index, stretch.low, stretch.high), cuts(root, count, 0, self._n)
             foreign = any(x.kind is Kind.VARIABLE and x not in (index, count) for x in graph.ordered([root]))
             if starts is None or changes is None or changes[-1] > 1 or foreign:

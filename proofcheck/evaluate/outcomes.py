@@ -68,7 +68,9 @@ class Outcomes:
     @cached_property
     def _ranges(self) -> dict[int, Fractions]:
         return {
-            site: arrays.integers(np.arange(source.n + 1) if isinstance(source, Urn) else np.array(source.values))
+            site: arrays.integers(np.arange(source.n + 1))
+            if isinstance(source, Urn)
+            else arrays.listed_integers(source.values)
             for site, (_, _, source) in self._layout.items()
         }
 

@@ -7,7 +7,7 @@ then a function of one time.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from math import gcd, lcm
 from typing import Any
 
@@ -48,13 +48,13 @@ class Walk:
         whole = [[int((rise / unit).p) for rise in step] for step in rises]
         if sum(map(max, whole)) > _POSITIONS or unit.height_bits() > 40:
             return []
-        tops = np.cumsum([max(step) for step in whole]).tolist()
+        tops = list(accumulate(map(max, whole)))
 
         def grid(term: Term) -> Grid:
             site = term.vertex.site
             (draw, source), top = self._draws[site], tops[self._times[site]]
             places = np.arange((top + 1) * source.size)
-            variables = {draw: arrays.integers(np.array(source.values)[places % source.size])}
+            variables = {draw: arrays.integers(arrays.listed_integers(source.values).top[places % source.size])}
             if site in self._positions:
                 position = places // source.size * int(unit.p)
                 variables[self._positions[site]] = Fractions(position, int(unit.q), top * int(unit.p))
@@ -124,8 +124,8 @@ class Walk:
 
     def _table(self, site: int, x: Quantity) -> list[Any]:
         draw, source = self._draws[site]
-        values = np.array(source.values)
-        return values_on(x, Grid(values, {draw: arrays.integers(values)}), self._spend, rational=True).numbers()
+        grid = Grid(np.arange(source.size), {draw: arrays.listed_integers(source.values)})
+        return values_on(x, grid, self._spend, rational=True).numbers()
 
     def _scale(self, tables: dict[int, list[Any]]) -> Any:
         """The factor by which the sum would be a multiple of the walk so far."""

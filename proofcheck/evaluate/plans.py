@@ -58,9 +58,8 @@ class Planner:
         if not self.marginals:
             value = graph.value_at(self.root, {})
             return [Plan("certainty", 1, True, lambda: value)]
-        if not self.event and isinstance(self.root, Term) and self.root[1:] != (1, 0):
-            vertex, scale, shift = self.root
-            return _rescaled(replace(self, root=Term(vertex)).plans(), scale, shift)
+        if not self.event and isinstance(self.root, Term) and not self.root.is_bare:
+            return _rescaled(replace(self, root=Term(self.root.vertex)).plans(), self.root.scale, self.root.shift)
         if count := self._count():
             [variable] = self.marginals[0].variables
             steps, bottom = steps_on(self.root, variable, count.low, count.high, self.meter.spend)
@@ -145,8 +144,7 @@ class Planner:
         variable, source = self._origins[term.vertex.site]
         if isinstance(source, Urn):
             return line(term, variable, 0, source.n, self.meter.spend)
-        values = np.array(source.values)
-        return Grid(np.arange(source.size), {variable: arrays.integers(values)})
+        return Grid(np.arange(source.size), {variable: arrays.listed_integers(source.values)})
 
     def _by_polynomials(self, spend: Spend) -> list[Plan]:
         self._split = split = Split(self.root, self._grid, spend, 1 if self.marginals[1:] else MOST_STATISTICS)
@@ -173,7 +171,7 @@ class Planner:
         cells += [{(0,) * len(rules): [range(urn.n + 1)]}] * (len(urn.weights) - len(cells))
         table = Table(urn, cells, rules, spend)
         method = "condition on each cell" if [rule.cap for rule in rules] == [1] else "table over cells"
-        final = zip(np.array(table.final).T, statistics, split.statistics, strict=True)
+        final = zip(np.array(table.final, dtype=np.int64).T, statistics, split.statistics, strict=True)
         return table.plans(
             method, split.values([x if used is own else own.top - x for x, used, own in final]).numbers()
         )
@@ -238,7 +236,7 @@ def _oriented(statistic: Statistic, residual: Quantity) -> tuple[Statistic, Rule
 
 def _cell(site: int, statistics: Sequence[Statistic], rules: Sequence[Rule], n: int, spend: Spend) -> Cell:
     known = [x.amounts.get(site) for x in statistics]
-    starts = np.array(sorted({0}.union(*(x.starts.tolist() for x in known if x))))
+    starts = np.array(sorted({0}.union(*(x.starts.tolist() for x in known if x))), dtype=np.int64)
     spend(4 + len(starts))
     columns = [np.minimum(x.at(starts), rule.cap) if x else 0 * starts for x, rule in zip(known, rules, strict=True)]
     cell: dict[tuple[int, ...], list[range]] = {}

@@ -1,4 +1,4 @@
-"""Points: reading them, writing them, and testing them against the `given` lines."""
+"""Points: reading them and writing them."""
 
 from __future__ import annotations
 
@@ -9,29 +9,11 @@ from proofcheck.arithmetic.digits import decimal, fraction
 from proofcheck.arithmetic.order import as_rational
 from proofcheck.errors import InputError, Undecided, Undefined, nearest
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.reductions import settled
 from proofcheck.evaluate.values import Domain, Point, Runs, Value
-from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
+from proofcheck.language.problem import Definition, Parameter, Problem, Random
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 from proofcheck.language.text import line_text
-
-
-def unmet_line(problem: Problem, evaluator: Evaluator) -> Line | None:
-    """The first line that the evaluator's point does not meet. A line that is undefined there is not met."""
-    unknowns = {unknown.name: unknown for unknown in problem.unknowns}
-    for line in problem.lines:
-        try:
-            if isinstance(line, Hypothesis):
-                if not settled(evaluator.value(line.condition)):
-                    return line
-            elif line.name in unknowns and evaluator.cells[line.name].value not in evaluator.domain(
-                unknowns[line.name]
-            ):
-                return line
-        except Undefined:
-            return line
-    return None
 
 
 class OutOfRange(InputError):

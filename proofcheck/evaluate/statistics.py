@@ -79,7 +79,7 @@ def line(root: Quantity, variable: Vertex, low: int, high: int, spend: Spend) ->
     starts = cuts(root, variable, low, high) or _crossings(root, variable, low, high, spend)
     if max(high, -low) >= NARROW or (starts is None and high - low > _LONGEST):
         raise Declined
-    points = np.arange(low, high + 1) if starts is None else np.array(starts)
+    points = np.arange(low, high + 1) if starts is None else np.array(starts, dtype=np.int64)
     return Grid(points, {variable: Fractions(points, 1, max(high, -low))})
 
 
@@ -253,7 +253,7 @@ class Split:
     def _bounds(self, term: Term, grid: Grid) -> tuple[Array, Array]:
         program, length = Program(term, self._spend), len(grid.starts)
         self._spend(program.cost(length))
-        low, high, doubt = (np.array(np.broadcast_to(x, length)) for x in arrays.bounds(program.run(grid.variables)))
+        low, high, doubt = (np.broadcast_to(x, length).copy() for x in arrays.bounds(program.run(grid.variables)))
         places = np.flatnonzero(doubt | ~(low <= high)).tolist()
         for place, value in zip(places, program.exactly(grid.variables, places), strict=True):
             low[place], high[place] = arrays.floats(value)

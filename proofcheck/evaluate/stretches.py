@@ -44,9 +44,8 @@ class Stretch:
 
     def run_of(self, vector: Runs, place: Term) -> Number:
         """The entry at a place that is the index plus a constant, or a constant less the index."""
-        vertex, scale, shift = place
-        offset = order.as_integer(shift)
-        if vertex is not self.index.vertex or scale not in (1, -1) or offset is None:
+        scale, offset = place.scale, order.as_integer(place.shift)
+        if place.vertex is not self.index.vertex or scale not in (1, -1) or offset is None:
             raise Declined
         position = (self.low if scale == 1 else -self.low) + offset - 1
         run = bisect_right(vector.ends, position) if position >= 0 else -1

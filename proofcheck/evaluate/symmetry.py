@@ -27,15 +27,14 @@ Binder: TypeAlias = tuple[n.Reduce, int]  # a reduction and the number of one of
 class Symmetry:
     """What must still be checked at a point, for vectors of length m.
 
-    Each of `ranges` is 1..m. Each vector in `fixed` and `redrawn` has m entries, or m columns. The permutation leaves
-    those in `fixed` as they are, and none of those in `singly_indexed` is a matrix. `binders` are the clauses that
-    bind positions, each with the row of the matrix that it reads, if any; with `by_rows`, every row of the matrix may
-    be permuted in its own way.
+    Each of `ranges` is 1..m. Each vector in `redrawn` has m entries, or m columns. `fixed` names arrays, each with an
+    axis, counted from 0, that has length m and along which the permutation leaves it as it is. `binders` are the
+    clauses that bind positions, each with the row of the matrix that it reads, if any; with `by_rows`, every row of
+    the matrix may be permuted in its own way.
     """
 
     ranges: set[Node] = field(default_factory=set)
-    fixed: set[str] = field(default_factory=set)
-    singly_indexed: set[str] = field(default_factory=set)
+    fixed: set[tuple[str, int]] = field(default_factory=set)
     redrawn: set[str] = field(default_factory=set)
     binders: dict[Binder, Node | None] = field(default_factory=dict)
     by_rows: bool = True
@@ -188,8 +187,7 @@ class _Reader:
         if not isinstance(base, _Declared):
             raise _Asymmetric
         if not base.moves:
-            self.found.fixed.add(base.name)
-            self.found.singly_indexed.update(() if rows else {base.name})
+            self.found.fixed.add((base.name, len(rows)))
         elif len(rows) != self._is_matrix(base.name):
             raise _Asymmetric
         for row in rows if base.moves else ():

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from proofcheck.arithmetic import elementary, order
@@ -22,7 +23,7 @@ from proofcheck.evaluate.graph import Declined, Kind, Quantity, Term
 from proofcheck.evaluate.operations import strict_operation
 from proofcheck.evaluate.reductions import REDUCTIONS, indicator
 from proofcheck.evaluate.unknowns import Draw, Entries, Exchangeable, RandomSet, Unknown
-from proofcheck.evaluate.values import Domain, Value, entry
+from proofcheck.evaluate.values import Domain, Runs, Value, entry
 from proofcheck.evaluate.weights import deciding_domain
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
@@ -147,7 +148,7 @@ class Tracer:
         indices = [_plain(index) for index in indices]
         if not any(isinstance(index, Term) for index in indices):
             return reduce(entry, indices, base)
-        if isinstance(base, Entries):
+        if isinstance(base, Entries) or not all(isinstance(x, Number) for x in _first_entry(base, len(indices))):
             raise Declined
         return graph.apply("entry", lambda *at: _number(reduce(entry, at, base)), indices)  # type: ignore[arg-type]
 
@@ -265,6 +266,8 @@ class Tracer:
                 if not isinstance(passed, Term) and passed == 0 and graph.is_total(present):
                     continue
                 present, unfiltered = graph.both(present, passed), unfiltered and passed == 1
+                if depth + 1 < len(node.clauses):  # a later clause may be empty, and then no term holds the filter
+                    self._need([present])
             if isinstance(present, Term) or present != 0:
                 times = graph.multiply(so_far.times, member.times)
                 yield from self._items(node, depth + 1, names, _Item(None, present, times, unfiltered))
@@ -281,10 +284,19 @@ class Tracer:
             raise Declined
         return _plain(value)
 
+    def _row(self, node: Node | None, names: _Names) -> Value:
+        """The row that a reduction reads. It is found ahead of any guard in the terms, so it must be defined."""
+        try:
+            row, needed = self._noting(lambda: 1 if node is None else self.value(node, names))
+        except Undefined:
+            raise Declined from None
+        if needed or not isinstance(row, Number):
+            raise Declined
+        return row
+
     def _members(self, node: n.Reduce, depth: int, names: _Names, so_far: _Item, domain: Value) -> list[_Item]:
         if self._exchangeable is not None and self._binds_draws(node, depth):
-            row = self._exchangeable.rows[node, depth]
-            draws = self._exchangeable.draws(row and self._bare(so_far, row, names))
+            draws = self._exchangeable.draws(self._row(self._exchangeable.rows[node, depth], names))
             self.evaluator.spend(2 * len(draws))
             return [_Item(draw, draw.present, draw.count) for draw in draws]
         if domain is None:
@@ -300,6 +312,14 @@ class Tracer:
 
 def _plain(value: Value) -> Value:
     return value.position if isinstance(value, Draw) else value
+
+
+def _first_entry(array: Value, axes: int) -> Iterator[Value]:
+    """The first value that so many indices reach, if any does. All such values are of one kind."""
+    if not axes:
+        return iter([array])
+    rows = (x for _, x in array.runs) if isinstance(array, Runs) else array
+    return islice((x for row in rows for x in _first_entry(row, axes - 1)), 1)
 
 
 def _number(value: Value) -> Quantity:

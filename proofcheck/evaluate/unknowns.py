@@ -8,7 +8,7 @@ from math import gcd
 from typing import Any, NamedTuple, TypeAlias
 
 from proofcheck.arithmetic.order import as_integer
-from proofcheck.arithmetic.real import total
+from proofcheck.arithmetic.real import Number, total
 from proofcheck.evaluate import graph
 from proofcheck.evaluate.classes import Classes
 from proofcheck.evaluate.domains import Members
@@ -63,9 +63,9 @@ class Exchangeable(Unknown):
     rows: Mapping[Binder, Node | None]
     tallies: Sequence[Sequence[Draw]]
 
-    def draws(self, row: Value) -> Sequence[Draw]:
+    def draws(self, row: Number) -> Sequence[Draw]:
         try:
-            return entry(self.tallies, 1 if row is None else row)  # type: ignore[no-any-return]
+            return entry(self.tallies, row)  # type: ignore[no-any-return]
         except ArithmeticError:
             raise Declined from None
 

@@ -148,7 +148,7 @@ class Program:
                 arguments = [next(found) * x.scale + x.shift if isinstance(x, Term) else x for x in vertex.operands]
                 self._results[key] = _attempt(vertex, arguments)
         results = [self._results[key] for key in keys]
-        missing = np.array([x is None for x in results])
+        missing = np.array([x is None for x in results], dtype=bool)
         table = arrays.listing([0 if x is None else x for x in results], self.room)
         table = arrays.taken(table._replace(doubt=missing if missing.any() else False), places)
         return table._replace(doubt=arrays.either(table.doubt, *(column.doubt for column in exact)))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any, TypeAlias, TypeVar
 
-from proofcheck.errors import InputError, Undecided
+from proofcheck.errors import InputError, InternalError, Undecided
 from proofcheck.kernel import verdicts
 from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
 from proofcheck.language.kinds import CONDITION, Kind
@@ -108,7 +108,7 @@ class _Verifier:
             self.done[name] = None
             try:
                 self.done[name] = self._checked(name, self.records[name])
-            except (Rejected, InputError, Undecided, RecursionError) as error:
+            except (Rejected, InputError, Undecided, InternalError, RecursionError) as error:
                 raise Rejected(f"{name}: {getattr(error, 'message', error)}") from None
         if (found := self.done[name]) is None:
             raise Rejected(f"the proof of `{name}` rests on itself")

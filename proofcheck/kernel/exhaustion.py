@@ -8,16 +8,15 @@ from proofcheck.arithmetic.real import INFINITY
 from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate.domains import Integers, Members
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import unmet_line
 from proofcheck.evaluate.values import Domain, Point, magnitude
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.language import nodes as n
 from proofcheck.language.problem import Parameter, Problem, Random
 from proofcheck.language.terms import conjuncts, links
 
 
-def all_points(problem: Problem, most: int) -> Iterator[Point]:
+def all_points(problem: Problem, evaluator: Evaluator, most: int) -> Iterator[Point]:
     """The points that meet every line. Raises `Undecided` unless they are all found among `most` candidates."""
-    evaluator = Evaluator(problem.scope)
     left = most
 
     def extend(point: Point) -> Iterator[Point]:
@@ -25,10 +24,9 @@ def all_points(problem: Problem, most: int) -> Iterator[Point]:
         evaluator.at(point)
         if len(point) == len(problem.unknowns):
             met = unmet_line(problem, evaluator) is None
-            if evaluator.sampled:
-                raise Undecided("a hypothesis quantifies over an infinite set")
             left -= evaluator.work // 100
-            yield from [point] * met
+            if met:
+                yield point
             return
         unknown = problem.unknowns[len(point)]
         try:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
-from proofcheck import limits
 from proofcheck.arithmetic.digits import bounds, decimal, fraction
 from proofcheck.arithmetic.elementary import absolute
 from proofcheck.arithmetic.order import as_rational
@@ -15,6 +15,7 @@ from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import point_json, point_texts
 from proofcheck.evaluate.reductions import every, related
 from proofcheck.evaluate.values import Point, Value
+from proofcheck.kernel.logic.definedness import evidently_defined
 from proofcheck.kernel.results import Observation, Side
 from proofcheck.language import nodes as n
 from proofcheck.language.problem import Problem
@@ -22,6 +23,7 @@ from proofcheck.language.terms import conjuncts
 from proofcheck.language.text import to_text
 
 _MARGIN_DIGITS = 8
+_DOUBT = "a quantifier over an infinite set was only sampled, and may be undefined at another of its values"
 
 
 class Evaluation:
@@ -31,9 +33,9 @@ class Evaluation:
     certainly undefined outweighs one that could not be found.
     """
 
-    def __init__(self, problem: Problem, point: Point, limit: int = limits.TERMS) -> None:
+    def __init__(self, problem: Problem, point: Point, evaluator: Evaluator | None = None) -> None:
         self.problem, self.point = problem, point
-        self.evaluator = Evaluator(problem.scope, point, limit)
+        self.evaluator = (evaluator or Evaluator(problem.scope)).at(point)
         statement = problem.statement
         self.parts = statement.sides if isinstance(statement, n.Compare) else (statement,)
         self.values = [self._attempt(part) for part in self.parts]
@@ -47,6 +49,11 @@ class Evaluation:
                 self.failure, self.truths = error, []
         self.true = None if self.failure else every(self.truths)
 
+    @cached_property
+    def doubtful(self) -> bool:
+        """Whether the statement may be undefined after all, at a value of a quantifier that was not tried."""
+        return self.evaluator.sampled and not self.failure and not evidently_defined(self.evaluator, self.parts)
+
     def _attempt(self, node: n.Node) -> Value:
         try:
             return self.evaluator.value(node)
@@ -59,11 +66,12 @@ class Evaluation:
         seen = Observation(
             point_texts(self.point),
             point_json(self.point),
-            self.true,
+            None if self.true and self.doubtful else self.true,
             tuple(side(value, digits) for value in self.values) if numeric else (),
             self.truths.index(False) if self.true is False else 0,
             cause=self.cause(),
             methods=tuple(sorted(self.evaluator.methods)),
+            warnings=(_DOUBT,) if self.true is False and self.doubtful else (),
         )
         if not numeric or self.failure:
             return seen
@@ -79,6 +87,8 @@ class Evaluation:
                 if self.evaluator.sampled
                 else ("a comparison could be neither separated nor shown to be a tie")
             )
+        if self.true and self.doubtful:
+            return _DOUBT
         if self.true or isinstance(self.problem.statement, n.Compare):
             return ""
         failing = (part for part in conjuncts(self.problem.statement) if self._attempt(part) is False)

@@ -20,6 +20,7 @@ from proofcheck.language.terms import free_names, literal, map_children, relatio
 
 TRUE, FALSE = relation(literal(0), "==", literal(0)), relation(literal(0), "!=", literal(0))
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "^", "sum": "+", "prod": "*"}
+_INFINITE = (n.REALS.low, n.REALS.high)
 _TERMS = 64
 
 
@@ -72,9 +73,7 @@ class Residual:
             case n.Negate() | n.Binary() | n.Call() | n.Compare() | n.Not() | n.Logic() | n.Conditional():
                 return map_children(node, lambda child: self._formula(child, indices))
             case n.Member(element, n.Interval() as interval):
-                ends = map_children(
-                    interval, lambda end: end if n.INFINITY in (end, *end.fields) else self._formula(end, indices)
-                )
+                ends = map_children(interval, lambda end: end if end in _INFINITE else self._formula(end, indices))
                 return n.Member(self._formula(element, indices), ends)
         raise Undecided("this cannot be written as a formula")
 

@@ -19,6 +19,7 @@ from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.values import Point
 from proofcheck.kernel.exhaustion import all_points
+from proofcheck.kernel.opinions import ConfirmedEvaluator
 from proofcheck.kernel.real.check import check
 from proofcheck.kernel.real.goal import Goal
 from proofcheck.kernel.residual import Residual, is_defined
@@ -70,7 +71,7 @@ class Staircase:
             yield goal(relation(low, "<" if self.strict else "<=", high), *stair)
 
 
-def staircases(problem: Problem) -> Iterator[Staircase]:
+def staircases(problem: Problem, evaluating: type[Evaluator] = Evaluator) -> Iterator[Staircase]:
     """One for each point of the other parameters. Raises `Undecided` or `Undefined` if the claim has another form."""
     scope, statement = problem.scope, problem.statement
     real = [line for line in problem.unknowns if isinstance(line, Parameter) and isinstance(line.domain, n.Interval)]
@@ -96,8 +97,9 @@ def staircases(problem: Problem) -> Iterator[Staircase]:
     rest = [stand_in if other == line else other for other in problem.lines if other not in [*map(Hypothesis, moving)]]
     upper = operator.startswith("<") == (position == 0)
     harmless = n.Not(chance.body) if upper else chance.body
-    for point in all_points(Problem(tuple(rest), statement), _POINTS):
-        evaluator = Evaluator(scope, point, _WORK)
+    others, evaluator = Problem(tuple(rest), statement), evaluating(scope, limit=_WORK)
+    for point in all_points(others, evaluating(others.scope), _POINTS):
+        evaluator.at(point)
         # Hypotheses are only assumed, so their obligations are not needed: dropping them widens the domain.
         assumed = [
             Residual(evaluator, line.name, c).formula for c in (n.Member(n.Name(line.name), line.domain), *moving)
@@ -112,6 +114,8 @@ def _outcomes(
     evaluator: Evaluator, point: Point, drawn: Sequence[str], parameter: str, harmless: Node
 ) -> tuple[dict[Node, fmpq], list[Node]]:
     laws = [evaluator.law(name) for name in drawn]
+    if evaluator.sampled:
+        raise Undecided("a quantifier over an infinite set was only sampled")
     if prod(law.size for law in laws) > _OUTCOMES:
         raise Undecided("too many outcomes")
     masses: dict[Node, fmpq] = {}
@@ -131,7 +135,7 @@ def _outcomes(
 def check_stairs(problem: Problem, evidence: Json) -> None:
     """The evidence has, for each staircase, its direction, its cuts and a proof of each goal."""
     try:
-        for staircase, proof in zip(staircases(problem), evidence, strict=True):
+        for staircase, proof in zip(staircases(problem, ConfirmedEvaluator), evidence, strict=True):
             cuts = [cut if isinstance(cut, bool) else fmpq(cut) for cut in proof["cuts"]]
             for goal, argument in zip(
                 staircase.goals(cuts, rising=proof["rising"] is True), proof["goals"], strict=True

@@ -11,12 +11,12 @@ from dataclasses import replace
 
 from proofcheck import limits
 from proofcheck.errors import InputError, Undecided, Undefined
-from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import is_rational, point_texts, read_point, unmet_line
-from proofcheck.evaluate.precise import replay
+from proofcheck.evaluate.points import is_rational, point_texts, read_point
 from proofcheck.evaluate.values import Point
 from proofcheck.kernel.exhaustion import all_points
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.observation import Evaluation
+from proofcheck.kernel.opinions import ConfirmedEvaluator
 from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
 from proofcheck.kernel.stairs import check_stairs
@@ -30,17 +30,13 @@ def falsified(problem: Problem, point: Point) -> Judgement:
     """Refuted or undefined, at a witness. What is checked is the witness as it will be printed."""
     if not all(map(is_rational, point.values())):
         raise Rejected("the witness is not rational")
-    evaluation = Evaluation(problem, admitted(problem, point_texts(point)))
+    evaluator = ConfirmedEvaluator(problem.scope)
+    evaluation = Evaluation(problem, admitted(problem, point_texts(point)), evaluator)
     undefined = isinstance(evaluation.failure, Undefined)
     if not undefined and evaluation.true is not False:
         raise Rejected("the statement is true at the witness" if evaluation.true else evaluation.cause())
-    pairs = zip(evaluation.parts, evaluation.values, strict=True)
-    warnings = [
-        replay(problem.scope, part, evaluation.point, value)
-        for part, value in pairs
-        if not isinstance(value, Undecided)
-    ]
-    witness = replace(evaluation.observation(), warnings=tuple(filter(None, warnings)))
+    seen = evaluation.observation()
+    witness = replace(seen, warnings=(*seen.warnings, *dict.fromkeys(evaluator.warnings)))
     return Judgement(Verdict.UNDEFINED if undefined else Verdict.REFUTED, witness=witness)
 
 
@@ -53,7 +49,7 @@ def admitted(problem: Problem, texts: Json) -> Point:
         point = read_point(problem, {name: Source(text) for name, text in texts.items()})
         if not all(map(is_rational, point.values())):
             raise Rejected("the point is not rational")
-        if (line := unmet_line(problem, Evaluator(problem.scope, point))) is not None:
+        if (line := unmet_line(problem, ConfirmedEvaluator(problem.scope, point))) is not None:
             raise Rejected(f"the point does not meet `{line_text(line)}`")
     except (InputError, Undecided) as error:
         raise Rejected(f"the point cannot be checked: {error}") from None
@@ -62,21 +58,19 @@ def admitted(problem: Problem, texts: Json) -> Point:
 
 def exhausted(problem: Problem, work: int = 100 * limits.TERMS) -> Judgement:
     """The verdict on a finite domain, from all of its points. A domain with none is vacuous."""
-    undefined, count = None, 0
+    undefined, count, evaluator = None, 0, ConfirmedEvaluator(problem.scope)
     try:
-        for point in all_points(problem, work // 20):
+        for point in all_points(problem, evaluator, work // 20):
             if work < 0:
                 raise Undecided("the domain is too large to exhaust")
-            evaluation = Evaluation(problem, point)
-            work, count = work - evaluation.evaluator.work - 20, count + 1
+            evaluation = Evaluation(problem, point, evaluator)
+            work, count = work - evaluator.work - 20, count + 1
             if evaluation.true is False:
                 return replace(falsified(problem, point), undefined_at=undefined.witness if undefined else None)
             if isinstance(evaluation.failure, Undefined):
                 undefined = undefined or falsified(problem, point)
-            elif not evaluation.true:
+            elif not evaluation.true or evaluation.doubtful:
                 raise Undecided(evaluation.cause())
-            elif evaluation.evaluator.sampled:
-                raise Undecided("a quantifier over an infinite set was only sampled")
     except Undecided as error:
         raise Rejected(str(error)) from None
     if undefined or not count:

@@ -72,9 +72,9 @@ class Occupancy:
     def _chernoff(self, threshold: arb, way: int, largest: arb) -> arb:
         """The logarithm of the bound. Floats choose the rate; any rate of the right sign is valid."""
         chances = [(arb(0), arb(1)) if log is None else (log.exp(), -log.expm1()) for log in self._log_unseen()]
-        weights, cells = [ball(x.weight) for x in self.runs], np.array([float(x.cells) for x in self.runs])
+        weights, cells = [ball(x.weight) for x in self.runs], np.array([x.cells for x in self.runs], dtype=float)
         log_odds = np.nan_to_num([float((unseen / seen).log()) for unseen, seen in chances], nan=-np.inf)
-        w, wanted = np.array([float(x / largest) for x in weights]), float(threshold / largest)
+        w, wanted = np.array([float(x / largest) for x in weights], dtype=float), float(threshold / largest)
         low, high = -60.0, 60.0
         with np.errstate(all="ignore"):
             for _ in range(_HALVINGS):

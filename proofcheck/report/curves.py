@@ -13,9 +13,10 @@ from proofcheck.audit.results import Result
 from proofcheck.errors import InputError, Undecided, Undefined
 from proofcheck.evaluate.domains import Integers, Reals
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import read_point, unmet_line
+from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.reductions import related
 from proofcheck.evaluate.values import Point
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.results import Observation, Verdict
 from proofcheck.language import nodes as n
 from proofcheck.language.problem import Parameter, Problem, Random

@@ -11,8 +11,9 @@ from proofcheck.arithmetic.order import as_rational
 from proofcheck.arithmetic.real import Number
 from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import is_rational, point_texts, unmet_line
+from proofcheck.evaluate.points import is_rational, point_texts
 from proofcheck.evaluate.values import Domain, Point, Value
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.observation import Evaluation
 from proofcheck.kernel.results import Verdict
 from proofcheck.search.arrays import Meter
@@ -104,7 +105,7 @@ class Trials:
             self._charge(_UNITS_PER_TRIAL / 5 + _UNITS_PER_TERM * min(evaluator.work, limit))
             evaluator.limit = limits.TERMS
         self.example = point if self.example is None else self.example
-        evaluation = Evaluation(problem, point, limit)
+        evaluation = Evaluation(problem, point, Evaluator(problem.scope, limit=limit))
         self._charge(_UNITS_PER_TRIAL + _UNITS_PER_TERM * min(evaluation.evaluator.work, limit))
         if isinstance(evaluation.failure, Undefined):
             return Trial(evaluation, Verdict.UNDEFINED, could_fail=False)

@@ -13,7 +13,7 @@ from proofcheck.audit.judge import Job, judge
 from proofcheck.audit.targets import select
 from proofcheck.errors import InputError, Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.precise import replay
+from proofcheck.evaluate.precise import Replay
 from proofcheck.kernel.results import Verdict
 from proofcheck.language.reader import Reader, read_problem
 from proofcheck.language.text import line_text, to_text
@@ -61,7 +61,7 @@ def test_flint_mpmath_and_floats_agree(seed):
             value = error
         except Undecided:
             continue
-        assert replay(scope, node, POINT, value) is None
+        assert Replay(scope).value(node, POINT, value) is None
         with suppress(Unscreenable, TypeError), np.errstate(all="ignore"):
             exact = np.nan if isinstance(value, Undefined) else float(enclosure(value, 128))
             screen = Screen(scope, POINT, Meter(), 0)

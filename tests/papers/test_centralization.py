@@ -11,7 +11,8 @@ from proofcheck.arithmetic.order import as_rational
 from proofcheck.audit.constants import named_constant
 from proofcheck.audit.registry import bundled
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import read_point, unmet_line
+from proofcheck.evaluate.points import read_point
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 

@@ -11,7 +11,8 @@ from proofcheck.audit.judge import Job, judge
 from proofcheck.audit.registry import bundled
 from proofcheck.audit.runner import Options, check
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.points import read_point, unmet_line
+from proofcheck.evaluate.points import read_point
+from proofcheck.kernel.membership import unmet_line
 from proofcheck.kernel.results import Verdict
 from proofcheck.language.nodes import Name
 from proofcheck.language.reader import Reader

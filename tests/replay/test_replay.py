@@ -13,7 +13,7 @@ from proofcheck.arithmetic.digits import decimal
 from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.errors import InternalError, TooLarge, Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.precise import precise_value, replay
+from proofcheck.evaluate.precise import Replay, precise_value
 from proofcheck.language.reader import Reader
 
 LAWS = """
@@ -37,6 +37,11 @@ def read(text, lines=""):
     return reader.kinds.scope, reader.expression(text)
 
 
+def replayed(text, value):
+    scope, node = read(text, LAWS)
+    return Replay(scope).value(node, {}, value)
+
+
 def agree(text, lines=""):
     """Both evaluators give the same 20 digits, or both find no value. False if FLINT cannot tell."""
     scope, node = read(text, lines)
@@ -46,11 +51,11 @@ def agree(text, lines=""):
     except Undefined as error:
         with pytest.raises(Undefined):
             precise_value(scope, node, {})
-        assert replay(scope, node, {}, error) is None
+        assert Replay(scope).value(node, {}, error) is None
         return True
     except Undecided:
         return False
-    assert replay(scope, node, {}, exact) is None
+    assert Replay(scope).value(node, {}, exact) is None
     if digits is None:
         return False
     value = precise_value(scope, node, {}, 25)
@@ -153,23 +158,23 @@ def test_agreement(text):
 )
 def test_a_wrong_value_is_an_internal_error(text, wrong):
     with pytest.raises(InternalError, match="mpmath finds"):
-        replay(*read(text, LAWS), {}, wrong)
+        replayed(text, wrong)
 
 
 def test_an_interval_agrees_with_what_it_holds():
-    assert replay(*read("P(S >= 1)", LAWS), {}, real.between(fmpq(65, 81), 1)) is None
+    assert replayed("P(S >= 1)", real.between(fmpq(65, 81), 1)) is None
 
 
 def test_a_sampled_quantifier_is_passed_over():
     scope, node = read("all(x < 5 for x in [0, oo))")
     assert Evaluator(scope).value(node) is False
-    assert replay(scope, node, {}, False) is None
+    assert Replay(scope).value(node, {}, False) is None
 
 
 def test_quadrature_only_warns():
     scope, node = read("integral(x, x, 0, 1)")
-    assert replay(scope, node, {}, fmpq(1, 2)) is None
-    assert "not rigorous" in replay(scope, node, {}, fmpq(1, 3))
+    assert Replay(scope).value(node, {}, fmpq(1, 2)) is None
+    assert "not rigorous" in Replay(scope).value(node, {}, fmpq(1, 3))
 
 
 @pytest.mark.parametrize("text", ["integral(exp(-x), x, 0, oo)", "sum(2^-k for k in 1..)"])
@@ -182,7 +187,7 @@ def test_a_large_point_is_given_up(law):
     scope, node = read("P(sum(X[i] for i in 1..17) > 0)", f"X ~ {law}")
     with pytest.raises(TooLarge):
         precise_value(scope, node, {}, limit=300_000)
-    assert replay(scope, node, {}, 7) is None
+    assert Replay(scope).value(node, {}, 7) is None
 
 
 def test_a_point_and_many_digits():

@@ -56,7 +56,7 @@ class Walker(Collections):
             case n.Name(name):
                 if isinstance(line := self.scope.declared[name], Definition):
                     return self._once(line.body, {}, lambda: self.value(line.body, {}))
-                return self.remembered(("point", name), lambda: self._imported(self.point[name]))
+                return self.remembered(("point", name), lambda: self.imported(self.point[name]))
             case n.Binary(sign, left, right):
                 return self._operators[sign](self.value(left, indices), self.value(right, indices))
             case n.Numeral():
@@ -268,12 +268,12 @@ class Walker(Collections):
             node, {name: self._exported(value) for name, value in indices.items()}
         )
 
-    def _imported(self, value: Value) -> Any:
+    def imported(self, value: Value) -> Any:
         if isinstance(value, Runs):
             return self._combined("runs", [(count, from_flint(x)) for count, x in value.runs])
         if isinstance(value, Domain):
-            return self.listed(map(self._imported, self.listing(Set(value.size, lambda: value, value.__contains__))))
-        return tuple(map(self._imported, value)) if isinstance(value, tuple) else from_flint(value)
+            return self.listed(map(self.imported, self.listing(Set(value.size, lambda: value, value.__contains__))))
+        return tuple(map(self.imported, value)) if isinstance(value, tuple) else from_flint(value)
 
     def _exported(self, value: Any) -> Value:
         if isinstance(value, Set):

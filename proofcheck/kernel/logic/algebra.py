@@ -31,6 +31,7 @@ from proofcheck.kernel.logic.terms import (
     scaled,
     term,
 )
+from proofcheck.language.nodes import Node
 
 _EXPANDED_POWER = 12
 _BITS = 1 << 20
@@ -39,10 +40,11 @@ _1 = fmpq(1)
 
 @dataclass
 class Meter:
-    """The work that may still be done on one proof, and the axioms called on so far."""
+    """The work that may still be done on one proof, and the axioms, integrals and series met so far."""
 
     left: float
     axioms: set[str] = field(default_factory=set)
+    limits: dict[str, list[Node]] = field(default_factory=dict)  # by their text
 
     def spend(self, work: float) -> None:
         self.left -= work

@@ -201,12 +201,19 @@ class Translator:
             raise Rejected("no rule covers a P, an E or a call of a definition inside an integral or a series")
         known = {**names.declared, **{slot: names.indices[name] for name, slot in hidden.items()}}
         used = list(dict.fromkeys(x.name for x in walk(whole) if isinstance(x, n.Name) and x.name in free_names(whole)))
-        label = to_text(substitute(whole, {name: n.Name(f"#{k}") for k, name in enumerate(used)}))
+        label = self._label(substitute(whole, {name: n.Name(f"#{k}") for k, name in enumerate(used)}))
         arguments = [expect(Term, known[name]) for name in used]
         body = whole.fields[0 if isinstance(whole, n.Integral) else 1]
         self.exact &= n.INFINITY not in walk(body) and not any(name in label for name in _SOMETIMES_INFINITE)
         self._needs.append(Term("holds", label, *arguments))
         return Term("call", label, *arguments)
+
+    def _label(self, node: Node) -> str:
+        """A name that no other node has in this proof. Text is not enough: the constant e prints as an index e."""
+        namesakes = self.meter.limits.setdefault(text := to_text(node), [])
+        if node not in namesakes:
+            namesakes.append(node)
+        return text + "'" * namesakes.index(node)
 
     def _average(self, body: Node, drawing: list[str], names: Names) -> Term:
         if not drawing:

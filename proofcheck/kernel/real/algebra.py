@@ -7,7 +7,7 @@ no signs; the context is used only to drop an `abs`, a `max` or a `floor` whose 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from math import lcm
@@ -97,11 +97,16 @@ def _primes(x: fmpq) -> list[tuple[Term, int]]:
 
 def as_atom(term: Term) -> Atom:
     """The term as a base."""
-    if len(term) == 1:
-        ((part, c),) = term.terms.items()
-        if c == 1 and list(part.powers.values()) == [1]:
-            return next(iter(part.powers))
     return atom("group", term)
+
+
+def _gathered(factors: Iterable[tuple[Term, Rational]]) -> dict[Atom, Rational]:
+    """A product of powers of terms, as one of powers of atoms."""
+    powers: dict[Atom, Rational] = {}
+    for part, k in factors:
+        base = as_atom(part)
+        powers[base] = powers.get(base, 0) + k
+    return powers
 
 
 def _rational_power(x: fmpq, k: int) -> fmpq:
@@ -121,7 +126,7 @@ def power(context: Context, base: Term, exponent: Rational) -> Term:
         if exponent < 0:
             raise Undefined("division by 0")
         return ZERO
-    powers: dict[Atom, Rational] = {}
+    powers = []
     if type(exponent) is int:
         c, parts = _rational_power(c, exponent), list(factors.items())
     else:
@@ -131,9 +136,8 @@ def power(context: Context, base: Term, exponent: Rational) -> Term:
             part = _size(context, part)
         elif type(k) is int and len(part) > 1 and context.signs(part) <= NONPOSITIVE:
             part, c = -part, c * (-1) ** int(k * exponent % 2)
-        key = as_atom(part)
-        powers[key] = powers.get(key, 0) + k * exponent
-    return expanded(powers).scaled(c)
+        powers.append((part, k * exponent))
+    return expanded(_gathered(powers)).scaled(c)
 
 
 def _size(context: Context, term: Term) -> Term:
@@ -178,7 +182,7 @@ def cancelled(term: Term) -> Term:
     if len(term) < 2 or not any(base.function == "group" and k < 0 for base, k in lowest_powers(term).items()):
         return term
     c, factors = factor(term)
-    shorter = expanded({as_atom(part): k for part, k in factors.items()}).scaled(c)
+    shorter = expanded(_gathered(factors.items())).scaled(c)
     return shorter if len(shorter) < len(term) else term
 
 

@@ -153,6 +153,11 @@ def variable(name: str) -> Atom:
 
 @lru_cache(CACHED)
 def atom(function: str, *arguments: Term) -> Atom:
+    """A group around a lone atom is that atom, so that different atoms never have one base."""
+    if function == "group" and len(arguments[0]) == 1:
+        ((part, c),) = arguments[0].terms.items()
+        if c == 1 and list(part.powers.values()) == [1]:
+            return next(iter(part.powers))
     return _atom(f"{function}({', '.join(each.text for each in arguments)})", function, "", arguments)
 
 
