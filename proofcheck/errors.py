@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+from proofcheck.printable import printable
+
 _EXCERPT_WIDTH = 100
 
 
@@ -44,11 +46,11 @@ class InputError(ValueError):
         self.message, self.place, self.hint = message, place, hint
 
     def __str__(self) -> str:
-        lines = [f"{self.place}: {self.message}" if self.place else self.message]
+        lines = [printable(f"{self.place}: {self.message}" if self.place else self.message)]
         if self.place:
             lines += ["    " + line for line in self.place.excerpt()]
         if self.hint:
-            lines.append(f"  hint: {self.hint}")
+            lines.append(f"  hint: {printable(self.hint)}")
         return "\n".join(lines)
 
 

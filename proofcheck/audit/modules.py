@@ -9,6 +9,7 @@ from contextlib import redirect_stdout
 from contextvars import ContextVar
 from pathlib import Path
 
+from proofcheck import limits
 from proofcheck.errors import InputError, Place
 from proofcheck.language.draft import Draft
 from proofcheck.language.source import read_text
@@ -34,11 +35,11 @@ def read_module(path: Path) -> dict[str, Draft | InputError]:
     sys.path.insert(0, folder := str(path.parent.resolve()))
     try:
         sys.modules[name] = importlib.util.module_from_spec(specification)
-        with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
+        with redirect_stdout(sys.stderr), limits.deep_recursion(False):  # standard output may be carrying JSON
             specification.loader.exec_module(sys.modules[name])
-    except InputError:
+    except (InputError, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         rows = [
             frame.lineno
             for frame in traceback.extract_tb(error.__traceback__)

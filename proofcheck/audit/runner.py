@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from queue import SimpleQueue
 from typing import Any
 
 from proofcheck.audit import workers
@@ -35,34 +33,37 @@ class Options:
             if (value := getattr(self, name)) is not None and not 0 < value <= _LARGEST_OPTION:
                 raise InputError(f"{name} must be above 0 and at most {_LARGEST_OPTION:,}, not {value:g}")
 
-    def workers(self, most: int) -> AbstractContextManager[workers.Submit]:
+    def pool(self) -> workers.Pool:
         if self.scheduler:
-            from proofcheck.audit.cluster import on_cluster  # an optional extra
+            from proofcheck.audit.cluster import OnCluster  # an optional extra
 
-            return on_cluster(self.scheduler, self.timeout)
-        return workers.in_processes(min(self.jobs, max(most, 1)), self.timeout) if self.jobs else workers.in_process()
+            return OnCluster(self.scheduler, self.timeout)
+        return workers.InProcesses(self.jobs, self.timeout) if self.jobs else workers.InProcess()
 
 
 def run(entries: Sequence[Entry], options: Options) -> Generator[Result, None, None]:
     """A result for each entry and for all that it leans on, in the order in which they finish."""
     everything = with_grounds(entries)
+    if not everything:
+        return
     position = {entry: k for k, entry in enumerate(everything)}
     schedule = TopologicalSorter({entry: entry.grounds for entry in everything})
     schedule.prepare()
     results: dict[Entry, Result] = {}
-    finished: SimpleQueue[tuple[Entry, Future[Judgement]]] = SimpleQueue()
+    running: dict[Future[Judgement], Entry] = {}
     waiting: list[Entry] = []
-    height, started = _heights(everything), 0
-    room = options.jobs + 1 if options.jobs and not options.scheduler else len(everything)
-    with options.workers(len(everything)) as submit:
+    height = _heights(everything)
+    with options.pool() as pool:
         while schedule.is_active():
-            waiting = sorted([*waiting, *schedule.get_ready()], key=lambda entry: (-height[entry], position[entry]))
-            while waiting and finished.empty() and started - len(results) < room:
-                entry, started = waiting.pop(0), started + 1
+            if ready := schedule.get_ready():
+                waiting = sorted([*waiting, *ready], key=lambda entry: (-height[entry], position[entry]))
+            while waiting and len(running) < pool.size:
+                entry = waiting.pop(0)
                 facts = _facts(entry, results)
                 job = Job(entry.problem, entry.points, facts, options.effort, options.seed, bool(entry.erratum))
-                submit(judge, job).add_done_callback(lambda future, entry=entry: finished.put((entry, future)))  # type: ignore[misc]
-            entry, future = finished.get()
+                running[pool.submit(judge, job)] = entry
+            future = next(pool.completed())
+            entry = running.pop(future)
             false = {ground for ground in entry.grounds if results[ground].judgement.verdict.is_false}
             false = false.union(*(results[ground].rests_on for ground in entry.grounds))
             results[entry] = Result(entry, _outcome(future, options), tuple(sorted(false, key=position.__getitem__)))
@@ -99,15 +100,17 @@ def _outcome(future: Future[Judgement], options: Options) -> Judgement:
 
 
 def failure(future: Future[Any], options: Options) -> str | None:
-    """Wait for a job, and say why it gave no answer if it gave none. It must not cost the answers of the others."""
+    """Why a finished job gave no answer, if it gave none. It must not cost the answers of the others."""
     match future.exception():
         case None:
             return None
-        case TimeoutError():
+        case TimeoutError() if options.timeout:
             return f"stopped after {options.timeout:g} seconds"
         case MemoryError():
             return "ran out of memory"
         case InternalError() as error:
             return f"internal error: {error}"
+        case workers.WorkerDied() | ConnectionError() as error:
+            return f"the worker failed: {error}"
         case error:
             return f"the worker failed: {type(error).__name__}: {error}"

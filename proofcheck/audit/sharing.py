@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from proofcheck.audit.workers import Submit
+from proofcheck.audit.workers import Pool
 from proofcheck.evaluate.shares import Share, Stopped, sharing
 
 
@@ -19,24 +19,22 @@ class _Order(NamedTuple):
     share: Share | None
 
 
-def shared(submit: Submit, parts: int) -> Submit:
-    """Like `submit`, but it waits for the job, and sends each large sum out in so many parts."""
-
-    def run(function: Callable[[Any], Any], argument: Any) -> Future[Any]:
-        known: tuple[fmpq | None, ...] = ()
-        while True:
-            whole = submit(_work, _Order(function, argument, known, None))
-            if not isinstance(whole.exception(), Stopped):
-                return whole
-            futures = [submit(_work, _Order(function, argument, known, (k, parts))) for k in range(parts)]
-            stops = [future.exception() for future in futures]
-            for future, stop in zip(futures, stops, strict=True):
-                if stop and not isinstance(stop, Stopped):
-                    return future
-            found = [stop.part for stop in stops if isinstance(stop, Stopped) and stop.part is not None]
-            known += (sum(found, fmpq()) if len(found) == parts else None,)
-
-    return run if parts > 1 else submit
+def shared(pool: Pool, parts: int, function: Callable[[Any], Any], argument: Any) -> Future[Any]:
+    """Run a job to its end, and send each large sum out in so many parts."""
+    known: tuple[fmpq | None, ...] = ()
+    while True:
+        whole = pool.submit(_work, _Order(function, argument, known, None))
+        pool.wait()
+        if not isinstance(whole.exception(), Stopped):
+            return whole
+        futures = [pool.submit(_work, _Order(function, argument, known, (k, parts))) for k in range(parts)]
+        pool.wait()
+        stops = [future.exception() for future in futures]
+        for future, stop in zip(futures, stops, strict=True):
+            if stop and not isinstance(stop, Stopped):
+                return future
+        found = [stop.part for stop in stops if isinstance(stop, Stopped) and stop.part is not None]
+        known += (sum(found, fmpq()) if len(found) == parts else None,)
 
 
 def _work(order: _Order) -> Any:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from os.path import isfile
 from pathlib import Path
 
 from proofcheck.audit.entries import Entry
@@ -19,11 +21,15 @@ _SUFFIXES = (".toml", ".py", ".tex")
 
 @dataclass
 class Selection:
-    """The claims that could be read, the errors of those that could not, and a manuscript's unmarked displays."""
+    """The claims that could be read, the errors of those that could not, and a manuscript's unmarked displays.
+
+    The reading of an `abandoned` file stopped at an error, so it may have inputs that were never reached.
+    """
 
     entries: list[Entry] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     unchecked: list[tuple[str | None, Place]] = field(default_factory=list)
+    abandoned: list[Path] = field(default_factory=list)
 
     def whole(self) -> list[Entry]:
         """The entries, for a caller that cannot go on without one of them."""
@@ -38,6 +44,7 @@ def select(targets: Sequence[str], *, input_root: Path | None = None, needs: boo
     files: dict[Path, Registry] = {}
     for target in targets or [""]:
         file, _, prefix = target.partition("::")
+        known = len(selection.errors)
         try:
             if file.lower().endswith(_SUFFIXES):
                 if (path := Path(file)) not in files:
@@ -49,9 +56,22 @@ def select(targets: Sequence[str], *, input_root: Path | None = None, needs: boo
                 _take(selection, bundled(), target, needs, None)
         except InputError as error:
             selection.errors.append(error)
+        selection.errors[known:] = _in_file_order(selection.errors[known:])
+    named = (Path(target.partition("::")[0]) for target in targets)
+    selection.abandoned = [p for p in named if p.suffix.lower() in (".py", ".tex") and p not in files and isfile(p)]
     selection.entries = list(dict.fromkeys(selection.entries))
     selection.errors = list({str(error): error for error in selection.errors}.values())
     return selection
+
+
+def _in_file_order(errors: list[InputError]) -> list[InputError]:
+    """Each stretch of errors from one file is sorted by line. A manuscript may come back to a file after an input."""
+    stretches = groupby(errors, key=lambda error: error.place and error.place.file)
+    return [error for _, stretch in stretches for error in sorted(stretch, key=_line)]
+
+
+def _line(error: InputError) -> int:
+    return (error.place and error.place.line) or 0
 
 
 def inline(given: Sequence[str], claim: str) -> Selection:
@@ -95,7 +115,7 @@ def _take(selection: Selection, registry: Registry, prefix: str, needs: bool, fi
             generated = entry.needs if needs or not _under(name, prefix) else []
             selection.entries += [each for each in (entry, *generated) if _under(each.id, prefix)]
     if file and not prefix:
-        for name in registry.drafts.keys() - set(registry.ids):
+        for name in (name for name, draft in registry.drafts.items() if isinstance(draft, Draft) and not draft.claim):
             try:
                 registry.check_setting(name)
             except InputError as error:

@@ -7,6 +7,8 @@ import typer
 from proofcheck.cli import options as o
 from proofcheck.cli.check import judged
 from proofcheck.cli.console import complain, show, show_json
+from proofcheck.cli.exits import Exit
+from proofcheck.printable import printable
 
 
 def list_claims(targets: o.Targets = None, as_json: o.AsJson = False, input_root: o.InputRoot = None) -> None:
@@ -15,13 +17,13 @@ def list_claims(targets: o.Targets = None, as_json: o.AsJson = False, input_root
     from proofcheck.report.terminal import listing_lines
 
     selection = o.selected(targets, input_root=input_root)
-    if as_json and selection.entries:
-        show_json(document(map(entry_json, selection.entries), selection))
+    if as_json:
+        show_json(document(map(entry_json, selection.entries), selection.errors, selection.unchecked))
     else:
         show(listing_lines(selection.entries))
     for error in selection.errors:
         complain(error)
-    raise typer.Exit(2 if selection.errors else 0)
+    raise typer.Exit(Exit.BAD_INPUT if selection.errors else 0)
 
 
 def show_claim(
@@ -71,4 +73,4 @@ def latex(
     if as_json:
         show_json(document({"id": name, "latex": text} for name, text in printed))
     else:
-        show(["\n\n".join(f"% {name}\n{text}" if entries[1:] else text for name, text in printed)])
+        show(["\n\n".join(f"% {printable(name)}\n{text}" if entries[1:] else text for name, text in printed)])

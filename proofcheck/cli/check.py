@@ -11,15 +11,14 @@ import typer
 
 from proofcheck.cli import options as o
 from proofcheck.cli.console import complain, show, show_json, tracked
-from proofcheck.cli.files import check_writable, write_file
+from proofcheck.cli.exits import Exit
+from proofcheck.cli.files import Output, inputs_of
+from proofcheck.errors import InputError
 
 if TYPE_CHECKING:
     from proofcheck.audit.entries import Entry
     from proofcheck.audit.results import Result
     from proofcheck.audit.runner import Options
-    from proofcheck.audit.targets import Selection
-
-INTERRUPTED = 130
 
 
 def check(
@@ -35,40 +34,40 @@ def check(
     timeout: o.Timeout = None,
     scheduler: o.Scheduler = None,
     input_root: o.InputRoot = None,
+    force: o.Force = False,
 ) -> None:
     """Judge claims: all bundled ones, if none is named."""
     from proofcheck.audit.restriction import assignments, restricted, shared_out
     from proofcheck.audit.results import exit_code
-
-    options = o.run_options(effort, seed, jobs, timeout, scheduler)
-    selection = o.selected(targets, given, claim, input_root)
-    entries = list(map(restricted, selection.entries, shared_out(selection.entries, assignments(at or []))))
-    if certificate:
-        check_writable(certificate)
-    finished = judged(entries, options)
-    results = [finished[entry] for entry in entries if entry in finished]
-    interrupted = len(results) < len(entries)
-    try:
-        if certificate and results and not interrupted:
-            _write_certificate(certificate, results)  # first, since the reader of the report may close the pipe
-    finally:
-        _print(results, selection, as_json=as_json, interrupted=interrupted)
-    for error in selection.errors:
-        complain(error)
-    if interrupted:
-        complain(f"interrupted after {len(results)} of {len(entries)} claims")
-        raise typer.Exit(INTERRUPTED)
-    raise typer.Exit(2 if selection.errors else exit_code(results))
-
-
-def _print(results: Sequence[Result], selection: Selection, *, as_json: bool, interrupted: bool) -> None:
     from proofcheck.report.document import document, result_json
     from proofcheck.report.terminal import audit_lines
 
-    if as_json and selection.entries:
-        show_json(document(map(result_json, results), selection) | ({"interrupted": True} if interrupted else {}))
+    options = o.run_options(effort, seed, jobs, timeout, scheduler)
+    with inputs_of(targets if certificate else None) as inputs:
+        selection = o.selected(targets, given, claim, input_root)
+    entries = list(map(restricted, selection.entries, shared_out(selection.entries, assignments(at or []))))
+    output = certificate and Output(certificate, inputs, force=force, abandoned=selection.abandoned)
+    finished = judged(entries, options)
+    results = [finished[entry] for entry in entries if entry in finished]
+    interrupted = len(results) < len(entries)
+    errors = list(selection.errors)
+    if output and results and not interrupted:  # first, since the reader of the report may close the pipe
+        try:
+            output.write(_certificate(results))
+        except InputError as error:
+            errors.append(error)
+        except KeyboardInterrupt:
+            interrupted = True
+    if as_json:
+        show_json(document(map(result_json, results), errors, selection.unchecked, interrupted=interrupted))
     elif results:
         show(audit_lines(results, selection.unchecked))
+    for problem in errors:
+        complain(problem)
+    if interrupted:
+        complain(f"interrupted after {len(results)} of {len(entries)} claims")
+        raise typer.Exit(Exit.INTERRUPTED)
+    raise typer.Exit(Exit.BAD_INPUT if errors else exit_code(results))
 
 
 def judged(entries: Sequence[Entry], options: Options) -> dict[Entry, Result]:
@@ -85,8 +84,8 @@ def judged(entries: Sequence[Entry], options: Options) -> dict[Entry, Result]:
     return finished
 
 
-def _write_certificate(path: Path, results: Sequence[Result]) -> None:
+def _certificate(results: Sequence[Result]) -> bytes:
     from proofcheck.kernel.certificate import certificate
 
     items = [(r.entry.id, r.entry.problem, r.judgement, dict(r.entry.restricted_to)) for r in results]
-    write_file(path, json.dumps(certificate(items), indent=1) + "\n")
+    return json.dumps(certificate(items), indent=1).encode() + b"\n"

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +13,12 @@ import typer
 
 from proofcheck import limits
 from proofcheck.cli import options as o
-from proofcheck.cli.console import show, show_json, tracked
+from proofcheck.cli.console import complain, show, show_json, tracked
+from proofcheck.cli.exits import Exit
+from proofcheck.printable import printable
 
 if TYPE_CHECKING:
+    from proofcheck.audit.entries import Entry
     from proofcheck.audit.evaluation import Reading, Request
     from proofcheck.audit.runner import Options
 
@@ -39,9 +46,6 @@ def evaluate(
     """Give each side at one point, or a table over ranges such as --at n=1..20."""
     from proofcheck.audit.evaluation import requests
     from proofcheck.audit.restriction import assignments, shared_out
-    from proofcheck.language.nodes import Compare
-    from proofcheck.language.text import to_text
-    from proofcheck.report import table
     from proofcheck.report.document import document, reading_json
 
     options = o.run_options(jobs=jobs, timeout=timeout, scheduler=scheduler)
@@ -49,36 +53,70 @@ def evaluate(
     texts = assignments(at or [])
     shares = shared_out(entries, texts) if entries[1:] else [texts]
     plans = [requests(entry.problem, share, part, digits) for entry, share in zip(entries, shares, strict=True)]
-    everything: list[tuple[str, Reading]] = []
-    for entry, (varying, planned) in zip(entries, plans, strict=True):
-        readings = _readings(planned, options)
-        everything += [(entry.id, reading) for reading in readings]
-        if as_json:
-            continue
-        if varying or form is not Format.TEXT:
-            layout = {Format.TEXT: table.table_text, Format.CSV: table.table_csv, Format.LATEX: table.table_latex}[form]
-            show([layout(varying, readings)])
-        else:
-            node = planned[0].part or entry.problem.statement
-            labels = [to_text(side) for side in (node.sides if isinstance(node, Compare) else [node])]
-            show([table.point_text(entry.id, labels, readings[0])])
+    rows = [_Row(entry, request) for entry, (_, planned) in zip(entries, plans, strict=True) for request in planned]
+    with suppress(KeyboardInterrupt):
+        _evaluate(rows, options)
+    readings = [(row.entry, reading) for row in rows if (reading := row.reading(options))]
+    interrupted = len(readings) < len(rows)
     if as_json:
-        show_json(document(reading_json(*pair) for pair in everything))
-    if any(reading.undefined for _, reading in everything):
+        show_json(document((reading_json(entry.id, reading) for entry, reading in readings), interrupted=interrupted))
+    else:
+        for entry, (varying, planned) in zip(entries, plans, strict=True):
+            if own := [reading for other, reading in readings if other is entry]:
+                show([_text(entry, planned[0], varying, own, form)])
+    for reason, count in Counter(filter(None, (row.failure(options) for row in rows))).items():
+        complain(f"{count} of {len(rows)} points gave no answer: {reason}")
+    if interrupted:
+        complain(f"interrupted after {len(readings)} of {len(rows)} points")
+        raise typer.Exit(Exit.INTERRUPTED)
+    if any(reading.undefined for _, reading in readings):
         raise typer.Exit(1)
-    raise typer.Exit(3 if any(r.seen.true is None and r.seen.cause for _, r in everything) else 0)
+    raise typer.Exit(3 if any(r.seen.true is None and r.seen.cause for _, r in readings) else 0)
 
 
-def _readings(planned: list[Request], options: Options) -> list[Reading]:
-    from proofcheck.audit.evaluation import read, unread
-    from proofcheck.audit.runner import failure
+@dataclass
+class _Row:
+    entry: Entry
+    request: Request
+    future: Future[Reading] = field(default_factory=Future)
+
+    def failure(self, options: Options) -> str | None:
+        from proofcheck.audit.runner import failure
+
+        return failure(self.future, options) if self.future.done() else None
+
+    def reading(self, options: Options) -> Reading | None:
+        """None if the run was interrupted first."""
+        from proofcheck.audit.evaluation import unread
+
+        if reason := self.failure(options):
+            return unread(self.request, reason)
+        return self.future.result() if self.future.done() else None
+
+
+def _evaluate(rows: list[_Row], options: Options) -> None:
+    from proofcheck.audit.evaluation import read
     from proofcheck.audit.sharing import shared
 
-    readings = []
-    parts = (options.jobs or 1) if len(planned) == 1 else 1
-    with options.workers(max(parts, len(planned))) as whole:
-        submit = shared(whole, parts)
-        futures = [(request, submit(read, request)) for request in planned]
-        for request, future in tracked(futures, len(futures), "evaluating"):
-            readings.append(unread(request, reason) if (reason := failure(future, options)) else future.result())
-    return readings
+    with options.pool() as pool:
+        if len(rows) == 1 and options.jobs and options.jobs > 1:
+            for row in tracked(rows, 1, "evaluating"):
+                row.future = shared(pool, options.jobs, read, row.request)
+            return
+        for row in rows:
+            row.future = pool.submit(read, row.request)
+        for _ in tracked(pool.completed(), len(rows), "evaluating"):
+            pass
+
+
+def _text(entry: Entry, request: Request, varying: list[str], readings: list[Reading], form: Format) -> str:
+    from proofcheck.language.nodes import Compare
+    from proofcheck.language.text import to_text
+    from proofcheck.report import table
+
+    if varying or form is not Format.TEXT:
+        layout = {Format.TEXT: table.table_text, Format.CSV: table.table_csv, Format.LATEX: table.table_latex}[form]
+        return layout(varying, readings)
+    node = request.part or entry.problem.statement
+    labels = [to_text(side) for side in (node.sides if isinstance(node, Compare) else [node])]
+    return table.point_text(printable(entry.id), labels, readings[0])

@@ -44,6 +44,9 @@ Timeout = Annotated[
     ),
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that proofcheck did not write. An input is never replaced.")
+]
 InputRoot = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Let a manuscript's \\input read anywhere under this folder.")
 ]

@@ -12,9 +12,11 @@ import typer
 
 from proofcheck.cli import options as o
 from proofcheck.cli.check import judged
-from proofcheck.cli.console import show, tracked
-from proofcheck.cli.files import check_writable, write_file
+from proofcheck.cli.console import complain, show, tracked
+from proofcheck.cli.exits import Exit
+from proofcheck.cli.files import Output, inputs_of
 from proofcheck.errors import InputError, Place
+from proofcheck.printable import printable
 
 if TYPE_CHECKING:
     from proofcheck.audit.entries import Entry
@@ -36,6 +38,7 @@ def report(
     timeout: o.Timeout = None,
     scheduler: o.Scheduler = None,
     input_root: o.InputRoot = None,
+    force: o.Force = False,
 ) -> None:
     """Judge claims and write a report. The exit code is that of `check`."""
     from proofcheck.audit.entries import with_grounds
@@ -43,30 +46,37 @@ def report(
     from proofcheck.report.erratum import erratum_report
     from proofcheck.report.markdown import markdown_report
     from proofcheck.report.outline import Outline
+    from proofcheck.report.seals import sealed
 
     kind = _format(out)
     options = o.run_options(effort, seed, jobs, timeout, scheduler)
-    selection = o.selected(targets, given, claim, input_root)
-    entries = list(dict.fromkeys([*selection.whole(), *with_grounds(selection.entries)]))
-    _check_target(out, [*(entry.place.file for entry in entries), *(name.partition("::")[0] for name in targets or [])])
+    with inputs_of(targets) as inputs:
+        selection = o.selected(targets, given, claim, input_root)
+    for error in selection.errors:
+        complain(error)
+    output = Output(out, inputs, force=force, abandoned=selection.abandoned)
+    if not selection.entries:
+        raise InputError("no claim could be read, so no report was written")
+    entries = list(dict.fromkeys([*selection.entries, *with_grounds(selection.entries)]))
     finished = judged(selection.entries, options)
     if len(finished) < len(entries):
         raise KeyboardInterrupt
     results = [finished[entry] for entry in entries]
-    outline = Outline(results)
+    outline = Outline(results, selection.errors)
     title = ", ".join(targets or []) or ("A claim" if claim else "The bundled claims")
-    provenance = f"Checked by proofcheck {version('proofcheck')} at effort {effort:g} with seed {seed}."
+    provenance = f"Checked by proofcheck {version('proofcheck')} with effort {effort:g} and seed {seed}."
     if selection.unchecked:
         displays = ", ".join(f"{label or 'a display'} at {place}" for label, place in selection.unchecked)
         provenance += f" Not marked, and so not checked: {displays}."
     if kind == ".html":
         from proofcheck.report.html import html_report
 
-        write_file(out, html_report(outline, title, provenance, _curves(results, options)))
+        text = html_report(outline, title, provenance, _curves(results, options))
     else:
-        write_file(out, (erratum_report if kind == ".tex" else markdown_report)(outline, title, provenance))
-    show([f"{outline.totals} Wrote {out}."])
-    raise typer.Exit(exit_code(finished[entry] for entry in selection.entries))
+        text = (erratum_report if kind == ".tex" else markdown_report)(outline, title, provenance)
+    output.write(sealed(text.encode(), kind))
+    show([f"{outline.totals} Wrote {printable(str(out))}."])
+    raise typer.Exit(Exit.BAD_INPUT if selection.errors else exit_code(finished[entry] for entry in selection.entries))
 
 
 def _format(out: Path) -> str:
@@ -78,20 +88,12 @@ def _format(out: Path) -> str:
     return kind
 
 
-def _check_target(out: Path, inputs: Sequence[str]) -> None:
-    """A manuscript and an erratum have the same suffix, and one must never replace the other."""
-    check_writable(out)
-    if out.is_file() and any(Path(name).is_file() and out.samefile(name) for name in set(inputs)):
-        raise InputError("the report would replace one of its own inputs", Place(str(out)), "choose another name")
-
-
 def _curves(results: Sequence[Result], options: Options) -> dict[Entry, Curve]:
     """A plot that cannot be computed in time is left out."""
-    from proofcheck.audit.runner import failure
     from proofcheck.report.curves import curve, subject
 
     subjects = {result.entry: found for result in results if (found := subject(result))}
-    with options.workers(len(subjects)) as submit:
-        futures = {entry: submit(curve, found) for entry, found in subjects.items()}
-        done = [entry for entry in tracked(futures, len(futures), "plotting") if not failure(futures[entry], options)]
-    return {entry: found for entry in done if (found := futures[entry].result())}
+    with options.pool() as pool:
+        futures = {entry: pool.submit(curve, found) for entry, found in subjects.items()}
+        drawn = {future for future in tracked(pool.completed(), len(futures), "plotting") if not future.exception()}
+    return {entry: found for entry, future in futures.items() if future in drawn and (found := future.result())}

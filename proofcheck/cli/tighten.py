@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
 from proofcheck.cli import options as o
-from proofcheck.cli.console import show, show_json, tracked
+from proofcheck.cli.console import complain, show, show_json, tracked
+from proofcheck.cli.exits import Exit
+from proofcheck.printable import printable
 
 
 def tighten(
@@ -40,15 +43,24 @@ def tighten(
         for entry in entries
         for each in ([named_constant(entry.problem, constant)] if constant else literal_constants(entry.problem))
     ]
+    futures = []
+    with suppress(KeyboardInterrupt), options.pool() as pool:
+        futures = [pool.submit(engine.tighten, request) for _, request in work]
+        for _ in tracked(pool.completed(), len(futures), "tightening"):
+            pass
     found = []
-    with options.workers(len(work)) as submit:
-        futures = [(entry, request, submit(engine.tighten, request)) for entry, request in work]
-        for entry, request, future in tracked(futures, len(futures), "tightening"):
+    for (entry, request), future in zip(work, futures, strict=False):
+        if future.done():
             reason = failure(future, options)
             found.append((entry, engine.Tightening(request.constant, reason=reason) if reason else future.result()))
+    interrupted = len(found) < len(work)
     if as_json:
-        show_json(document(report.tightening_json(entry.id, each) for entry, each in found))
+        show_json(document((report.tightening_json(entry.id, each) for entry, each in found), interrupted=interrupted))
     for entry in entries if not as_json else ():
-        own = [each for other, each in found if other is entry]
-        show(report.named_lines(entry.id, own[0]) if constant else report.literal_lines(entry.id, own))
+        name, own = printable(entry.id), [each for other, each in found if other is entry]
+        if own or not interrupted:
+            show(report.named_lines(name, own[0]) if constant else report.literal_lines(name, own))
+    if interrupted:
+        complain(f"interrupted after {len(found)} of {len(work)} constants")
+        raise typer.Exit(Exit.INTERRUPTED)
     raise typer.Exit(3 if any(not each.refuted_at and not each.not_refuted_at for _, each in found) else 0)

@@ -12,6 +12,7 @@ import typer
 from proofcheck.cli import options as o
 from proofcheck.cli.console import show, show_json
 from proofcheck.errors import InputError, Place
+from proofcheck.printable import printable
 
 if TYPE_CHECKING:
     from proofcheck.kernel.certificate import Verified
@@ -34,14 +35,14 @@ def verify(
         if as_json:
             show_json({"format": 1, "verified": False, "reason": str(error), "results": []})
         else:
-            show([_printable(f"rejected: {error}")])
+            show([printable(f"rejected: {error}")])
         raise typer.Exit(1) from None
     if as_json:
         show_json({"format": 1, "verified": True, "results": results, "uncertified": document["uncertified"]})
     else:
         lines = [line for result in results for line in _lines(result)]
         lines += [f"{name}: no proof or witness in this certificate" for name in document["uncertified"]]
-        show([*map(_printable, lines), f"verified {len(results)} claim{'s' * (len(results) > 1)}"])
+        show([*map(printable, lines), f"verified {len(results)} claim{'s' * (len(results) > 1)}"])
 
 
 def _read(file: Path) -> Any:
@@ -88,8 +89,3 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"  witness  {point('witness')}"
     if result.get("undefined_at"):
         yield f"  also undefined at {point('undefined_at')}"
-
-
-def _printable(line: str) -> str:
-    """An id in the file must not be able to draw lines of its own."""
-    return "".join(c if c.isprintable() else " " for c in line)

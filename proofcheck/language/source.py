@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -38,6 +41,7 @@ _SIGNS = {
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
 _PIECES = re.compile(rf"#[^\n]*|(?<![\w.])[0-9]+⁄[0-9]+(?!\.?[0-9])|[{''.join(RAISED)}]+|[^\x00-\x7f]")
+_gathered: ContextVar[list[Path] | None] = ContextVar("gathered", default=None)
 
 
 @dataclass(frozen=True)
@@ -108,8 +112,21 @@ def _spelling(piece: str, following: str) -> str:
     return piece
 
 
+@contextmanager
+def files_read() -> Iterator[list[Path]]:
+    """Gathers each path that `read_text` is given within the block, whether or not it could be read."""
+    paths: list[Path] = []
+    token = _gathered.set(paths)
+    try:
+        yield paths
+    finally:
+        _gathered.reset(token)
+
+
 def read_text(path: Path) -> str:
     """A text file, with any line ends."""
+    if (paths := _gathered.get()) is not None:
+        paths.append(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)

@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from proofcheck.audit.entries import Entry
 from proofcheck.audit.evaluation import Reading
 from proofcheck.audit.results import Result
-from proofcheck.audit.targets import Selection
-from proofcheck.errors import Place
+from proofcheck.errors import InputError, Place
 from proofcheck.kernel.results import Json, Judgement, Observation
 from proofcheck.language.text import line_text, to_text
 
 FORMAT = 1
 
 
-def document(results: Iterable[Json], selection: Selection | None = None) -> Json:
+def document(
+    results: Iterable[Json],
+    errors: Sequence[InputError] = (),
+    unchecked: Sequence[tuple[str | None, Place]] = (),
+    *,
+    interrupted: bool = False,
+) -> Json:
     whole: dict[str, Json] = {"format": FORMAT, "results": list(results)}
-    if selection and selection.errors:
-        whole["errors"] = [{"message": error.message, **_place(error.place)} for error in selection.errors]
-    if selection and selection.unchecked:
-        whole["unchecked"] = [{"id": label, **_place(place)} for label, place in selection.unchecked]
+    if errors:
+        whole["errors"] = [{"message": error.message, **_place(error.place)} for error in errors]
+    if unchecked:
+        whole["unchecked"] = [{"id": label, **_place(place)} for label, place in unchecked]
+    if interrupted:
+        whole["interrupted"] = True
     return whole
 
 

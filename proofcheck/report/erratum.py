@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from proofcheck.audit.entries import Entry
 from proofcheck.language.symbols import name_latex
-from proofcheck.report.outline import MEANINGS, Code, Math, Outline, Phrase, Section, display, listed
+from proofcheck.report.outline import MEANINGS, UNREAD, Code, Math, Outline, Phrase, Section, display, listed
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage{amsmath,amssymb,array,graphicx,longtable}
@@ -48,6 +48,8 @@ def erratum_report(outline: Outline, title: str, provenance: str) -> str:
         blocks += [rf"\section{{{_heading(entry)}}}", *_section(outline.section(entry))]
         for repair in (other for other in outline.entries if other.repairs == entry.id and other not in outline.false):
             blocks += [rf"\subsection*{{Correction: {_heading(repair)}}}", *_section(outline.section(repair))]
+    if outline.unread:
+        blocks += [rf"\section*{{{UNREAD}}}", *map(_phrase, outline.unread)]
     return "\n\n".join([*blocks, *_table(outline), r"\end{document}"]) + "\n"
 
 

@@ -11,10 +11,11 @@ from markupsafe import Markup
 
 from proofcheck.audit.entries import Entry
 from proofcheck.language.symbols import name_latex
+from proofcheck.printable import printable_lines
 from proofcheck.report.curves import Curve
 from proofcheck.report.graph import drawings
 from proofcheck.report.mathml import mathml
-from proofcheck.report.outline import MEANINGS, Code, Math, Outline, Phrase, point
+from proofcheck.report.outline import MEANINGS, UNREAD, Code, Math, Outline, Phrase, point
 from proofcheck.report.plots import plot_svg
 
 _MARKS = dict(zip(MEANINGS, "✓✗!○∅?", strict=True))
@@ -44,7 +45,7 @@ def html_report(outline: Outline, title: str, provenance: str, curves: Mapping[E
         lstrip_blocks=True,
     )
     environment.filters.update(phrase=phrase, mathml=mathml, anchor=anchors.__getitem__, picture=_picture, point=point)
-    return environment.get_template("page.html").render(
+    page = environment.get_template("page.html").render(
         outline=outline,
         title=title,
         provenance=provenance,
@@ -53,7 +54,9 @@ def html_report(outline: Outline, title: str, provenance: str, curves: Mapping[E
         meanings=MEANINGS,
         marks=_MARKS,
         symbol=name_latex,
+        unread=UNREAD,
     )
+    return printable_lines(page)
 
 
 def _picture(curve: Curve) -> str:

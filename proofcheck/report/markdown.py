@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.audit.entries import Entry
-from proofcheck.report.outline import MEANINGS, Code, Math, Outline, Phrase, Section, display, listed
+from proofcheck.printable import printable
+from proofcheck.report.outline import MEANINGS, UNREAD, Code, Math, Outline, Phrase, Section, display, listed
 
 # GitHub and Jupyter each look for formulas in their own way, and neither pairs up dollar signs written like this.
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>&#36;</span>", "\\": "<span>&#92;</span>"}
@@ -17,6 +18,8 @@ def markdown_report(outline: Outline, title: str, provenance: str) -> str:
     blocks.append("\n".join(f"- **{verdict.value}**: {MEANINGS[verdict]}" for verdict in outline.counts))
     for label, entries in (("False", outline.false), ("Standing, but resting on a false step", outline.shaken)):
         blocks += [f"**{label}:** {_phrase(listed(entries))}"] if entries else []
+    if outline.unread:
+        blocks += [f"**{UNREAD}:**", "\n".join(f"- {_phrase(error)}" for error in outline.unread)]
     rows = [f"| {escaped(e.id)} | {outline.verdict(e).value} | {escaped(e.title)} |" for e in outline.entries]
     blocks.append("\n".join(["| Claim | Verdict | Title |", "|---|---|---|", *rows]))
     for top in outline.tops:
@@ -45,7 +48,7 @@ def _blocks(section: Section, heading: str) -> Iterator[str]:
 
 def escaped(text: str) -> str:
     """One line, which no renderer takes for markup."""
-    line = re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).strip()
+    line = printable(" ".join(text.split()))
     marks = r"[&<>$\\`*\[\]#|~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)"
     line = re.sub(marks, lambda found: _ENTITIES.get(found[0]) or "\\" + found[0], line)
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", line)
@@ -60,7 +63,7 @@ def _part(part: str | Math | Code | Entry) -> str:
         return f"${part.latex}$"
     if isinstance(part, str):
         return " " * part.startswith(" ") + escaped(part) + " " * part.endswith(" ")
-    text = " ".join((part.text if isinstance(part, Code) else part.id).split())
+    text = printable(" ".join((part.text if isinstance(part, Code) else part.id).split()))
     if "$" in text or "`" in text:
         return escaped(text)
     return f"`{text}`"

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from proofcheck.audit.entries import Entry
 from proofcheck.audit.results import Result
+from proofcheck.errors import InputError
 from proofcheck.kernel.results import Judgement, Observation, Side, Verdict
 from proofcheck.language import nodes as n
 from proofcheck.language.latex import line_latex, lines_used
@@ -32,6 +33,7 @@ MEANINGS = {
     Verdict.VACUOUS: "no point that was tested could have failed",
     Verdict.UNDECIDED: "no point could be evaluated",
 }
+UNREAD = "Could not be read, and so not checked"
 _WIDE = 170
 _SHORT_VALUE = 120
 _LONG_COMMAND = 600
@@ -69,9 +71,10 @@ class Section:
 
 
 class Outline:
-    """Results in reading order: each claim is followed by its steps and its `needs`."""
+    """Results in reading order: each claim is followed by its steps and its `needs`. `unread` lists the bad input."""
 
-    def __init__(self, results: Iterable[Result]) -> None:
+    def __init__(self, results: Iterable[Result], errors: Iterable[InputError] = ()) -> None:
+        self.unread = list(map(_error, errors))
         self.results = {result.entry: result for result in results}
         below = {part for entry in self.results for part in self.parts(entry)}
         self.tops = [entry for entry in self.results if entry not in below]
@@ -98,7 +101,8 @@ class Outline:
     @property
     def totals(self) -> str:
         counts = ", ".join(f"{count} {verdict.value}" for verdict, count in self.counts.items())
-        return f"{len(self.entries)} claim{'s' * (len(self.entries) != 1)}: {counts}."
+        unread = f" {len(self.unread)} more could not be read." if self.unread else ""
+        return f"{len(self.entries)} claim{'s' * (len(self.entries) != 1)}: {counts}.{unread}"
 
     def section(self, entry: Entry) -> Section:
         found = section(entry, self.results[entry])
@@ -129,6 +133,11 @@ def section(entry: Entry, result: Result | None = None) -> Section:
         _rows(problem, judgement.links if judgement else ()),
         facts,
     )
+
+
+def _error(error: InputError) -> Phrase:
+    words = error.message + (f" ({error.hint})" if error.hint else "")
+    return [Code(str(error.place)), f": {words}"] if error.place else [words]
 
 
 def listed(items: Iterable[str | Math | Code | Entry]) -> Phrase:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Mapping
 
@@ -79,12 +80,12 @@ def target_words(entry: Entry) -> list[str]:
     if entry.place.file == "--claim":
         lines = [word for line in entry.problem.lines for word in ("--given", line_text(line))]
         return [*lines, "--claim", to_text(entry.problem.statement)]
-    return [entry.target or entry.id]
+    target = entry.target or entry.id
+    return [f"./{target}" if target.startswith("-") else target]
 
 
 def eval_command(entry: Entry, witness: Observation) -> str:
-    at = [word for name, value in witness.at.items() for word in ("--at", f"{name}={value}")]
-    return shlex.join(["proofcheck", "eval", *target_words(entry), *at])
+    return _command("eval", *target_words(entry), *_at(witness.at))
 
 
 def tighten_command(entry: Entry) -> str:
@@ -92,7 +93,24 @@ def tighten_command(entry: Entry) -> str:
     lines = entry.problem.scope.definitions_used(entry.problem.statement)
     constants = [line.name for line in lines if _is_constant(line)]
     named = ["--constant", constants[0]] if len(constants) == 1 else []
-    return shlex.join(["proofcheck", "tighten", *target_words(entry), *named])
+    return _command("tighten", *target_words(entry), *named, *_at(dict(entry.restricted_to)))
+
+
+def _at(values: Mapping[str, str]) -> list[str]:
+    return [word for name, value in values.items() for word in ("--at", f"{name}={value}")]
+
+
+def _command(*words: str) -> str:
+    return " ".join(map(_quoted, ["proofcheck", *words]))
+
+
+def _quoted(word: str) -> str:
+    """A word that could not be shown as it is, or that a page would respace, is given to the shell byte by byte."""
+    if word.isprintable() and "  " not in word:
+        return shlex.quote(word)
+    stray = not re.search(r"[\ud800-\udc7f\udd00-\udfff]", word)
+    data = word.encode(errors="surrogateescape" if stray else "surrogatepass")
+    return "$'" + "".join(chr(b) if 32 < b < 127 and chr(b) not in "\\'!" else f"\\{b:03o}" for b in data) + "'"
 
 
 def _is_constant(line: Definition) -> bool:

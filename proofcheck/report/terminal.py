@@ -14,6 +14,7 @@ from proofcheck.kernel.results import Judgement, Observation, Verdict
 from proofcheck.language import nodes as n
 from proofcheck.language.terms import links
 from proofcheck.language.text import line_text, to_text
+from proofcheck.printable import printable, printable_lines
 from proofcheck.report import phrases
 
 _STYLES = {
@@ -34,9 +35,7 @@ def audit_lines(results: Sequence[Result], unchecked: Sequence[tuple[str | None,
     for depth, result in rows:
         yield _summary(result, ("  " * depth + result.entry.id).ljust(width))
     for label, place in unchecked:
-        yield Text.assemble(
-            ("unchecked ", "dim"), f" {label or 'a display':{width}}  not checked: unmarked, at {place}"
-        )
+        yield _line(("unchecked ", "dim"), f" {label or 'a display':{width}}  not checked: unmarked, at {place}")
     for _, result in rows:
         if result.judgement.witness:
             yield Text()
@@ -55,25 +54,35 @@ def _grouped(results: Sequence[Result]) -> Iterator[tuple[int, Result]]:
         stack += [(depth + 1, other) for other in reversed([*entry.needs, *entry.steps]) if other in listed]
 
 
+def _line(*parts: str | tuple[str, str]) -> Text:
+    """One line from texts, each with or without a style."""
+    return Text.assemble(*(printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts))
+
+
 def _verdict(verdict: Verdict) -> tuple[str, str]:
     return verdict.value.ljust(10), _STYLES[verdict]
 
 
 def _summary(result: Result, name: str) -> Text:
     entry = result.entry
-    line = Text.assemble(_verdict(result.judgement.verdict), " ", name, "  ")
+    line = _line(_verdict(result.judgement.verdict), " ", name, "  ")
     if entry.erratum:
         line.append("[erratum, but not found false] " if result.unexpected else "[erratum] ", "red")
     if entry.restricted_to:
-        line.append(f"[only for {phrases.point_phrase(dict(entry.restricted_to))}] ", "cyan")
-    line.append(phrases.grounds_phrase(result.judgement), "dim")
+        line.append(printable(f"[only for {phrases.point_phrase(dict(entry.restricted_to))}] "), "cyan")
+    line.append(printable(phrases.grounds_phrase(result.judgement)), "dim")
     if result.rests_on:
-        line.append(f"; {phrases.standing_phrase(result)}", "yellow")
+        line.append(printable(f"; {phrases.standing_phrase(result)}"), "yellow")
     return line
 
 
+def _title(entry: Entry) -> str:
+    return entry.title.replace("\n", " ")
+
+
 def _field(label: str, text: str) -> Text:
-    return Text.assemble((f"  {label:<10}", "bold"), " ", text.replace("\n", "\n" + " " * 13))
+    lines = printable_lines(text).replace("\n", "\n" + " " * 13)
+    return Text.assemble((f"  {label:<10}", "bold"), " ", lines)
 
 
 def _refutation(result: Result) -> Iterator[Text]:
@@ -81,8 +90,8 @@ def _refutation(result: Result) -> Iterator[Text]:
     witness, statement = judgement.witness, entry.problem.statement
     assert witness
     heading = f"{entry.id} is {judgement.verdict.value}"
-    yield Text.assemble((heading, _STYLES[judgement.verdict]), f": {entry.title}" if entry.title else "")
-    yield from [_field("in", str(entry.place))] * (entry.place.line is not None)
+    yield _line((heading, _STYLES[judgement.verdict]), f": {_title(entry)}" if entry.title else "")
+    yield from [_field("in", printable(str(entry.place)))] * (entry.place.line is not None)
     yield _field("claim", to_text(statement))
     yield from [_field("witness", phrases.point_phrase(witness.at))] * bool(witness.at)
     if judgement.links and judgement.verdict is Verdict.REFUTED:
@@ -132,9 +141,9 @@ def _totals(results: Sequence[Result], unchecked: int) -> Iterator[Text]:
     standing = (Verdict.PROVED, Verdict.UNREFUTED)
     shaken = [result.entry.id for result in results if result.rests_on and result.judgement.verdict in standing]
     if false and len(results) > 1:
-        yield Text.assemble(("False: ", "red"), ", ".join(false))
+        yield _line(("False: ", "red"), ", ".join(false))
     if shaken and len(results) > 1:
-        yield Text.assemble(("Stands, but its proof rests on a false step: ", "yellow"), ", ".join(shaken))
+        yield _line(("Stands, but its proof rests on a false step: ", "yellow"), ", ".join(shaken))
     if counts[Verdict.UNREFUTED]:
         yield Text("Unrefuted means searched with nothing found. It is not a proof.", "dim")
 
@@ -142,13 +151,13 @@ def _totals(results: Sequence[Result], unchecked: int) -> Iterator[Text]:
 def listing_lines(entries: Sequence[Entry]) -> Iterator[Text]:
     width = min(_ID_WIDTH, max((len(entry.id) for entry in entries), default=0))
     for entry in entries:
-        yield Text.assemble(entry.id.ljust(width), "  ", ("[erratum] " * bool(entry.erratum), "red"), entry.title)
+        yield _line(entry.id.ljust(width), "  ", ("[erratum] " * bool(entry.erratum), "red"), _title(entry))
 
 
 def claim_lines(entry: Entry, results: Mapping[Entry, Result]) -> Iterator[Text]:
     """A claim as it was understood, and its proof as a tree."""
     result = results[entry]
-    yield Text.assemble((entry.id, "bold"), f": {entry.title}" if entry.title else "")
+    yield _line((entry.id, "bold"), f": {_title(entry)}" if entry.title else "")
     given = "\n".join(map(line_text, entry.problem.lines))
     prose = {"in": str(entry.place), "source": entry.source, "given": given, "claim": to_text(entry.problem.statement)}
     prose |= {"note": entry.note, "erratum": entry.erratum, "repairs": entry.repairs or ""}
@@ -166,9 +175,9 @@ def _tree(entry: Entry, results: Mapping[Entry, Result], indent: str, shown: set
         branches += [(citation.cited, "uses "), *([(citation.needs, "")] if citation.needs else [])]
     for position, (other, role) in enumerate(branches, 1):
         last, verdict = position == len(branches), results[other].judgement.verdict
-        remark = " (see above)" if other in shown and other.grounds else f"  {other.title}".rstrip()
+        remark = " (see above)" if other in shown and other.grounds else f"  {_title(other)}".rstrip()
         fork = "└─ " if last else "├─ "
-        yield Text.assemble(indent, fork, role, other.id, " ", (verdict.value, _STYLES[verdict]), (remark, "dim"))
+        yield _line(indent, fork, role, other.id, " ", (verdict.value, _STYLES[verdict]), (remark, "dim"))
         if other not in shown:
             shown.add(other)
             yield from _tree(other, results, indent + ("   " if last else "│  "), shown)

@@ -195,3 +195,60 @@ def test_show_draws_the_proof(cli):
     out = cli("show", "f.toml::a", files={"f.toml": text}).out
     assert "stands, but its proof rests on a false step: b" in out
     assert "└─ b refuted" in out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "check bad.toml",
+        "check missing.toml",
+        "check --claim '1 <'",
+        "check --claim '1 < 2' --effort 0",
+        "check --claim '1 < 2' --certificate bad.toml",
+        "check --nonsense",
+        *(f"{command} bad.toml" for command in ("list", "show", "eval", "latex", "tighten", "verify")),
+        "verify",
+        "bound rademacher missing.csv",
+    ],
+)
+def test_json_is_a_document_even_if_nothing_could_be_read(cli, arguments):
+    run = cli(*shlex.split(arguments), "--json", files={"bad.toml": "[a]\nclaim = '1 <'"})
+    document = json.loads(run.out)
+    assert (run.code, document["format"], document["results"]) == (2, 1, [])
+    assert document["errors"][0]["message"] in run.err
+    assert document.get("verified") is (False if arguments.startswith("verify") else None)
+
+
+@pytest.mark.parametrize("arguments", ["verify", "init", "report", "bound robustness", "bound plot-rademacher"])
+def test_a_missing_argument_is_named(cli, arguments):
+    run = cli(*arguments.split())
+    assert (run.code, "error: Missing" in run.err, f"Usage: proofcheck {arguments}" in run.err) == (2, True, True)
+
+
+@pytest.mark.parametrize("arguments", [(), ("bound",)])
+def test_no_command_gives_the_help(cli, arguments):
+    run = cli(*arguments)
+    assert (run.code, "\nCommands:\n" in run.err) == (2, True)
+
+
+def test_errors_come_in_the_order_of_the_file(cli):
+    tables = [f"[t{k}]\ngiven = 'x{k} in'\n" + "claim = '1 < 2'\n" * (k % 3 == 1) for k in range(12)]
+    text = "[first]\nsetting = 't9'\nclaim = '1 < 2'\n" + "".join(tables)
+    lines = [
+        int(error["line"])
+        for error in json.loads(cli("check", "f.toml", "--json", files={"f.toml": text}).out)["errors"]
+    ]
+    assert (len(lines), lines) == (12, sorted(lines))
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex", "a.html"])
+def test_a_report_holds_what_could_be_read_and_lists_the_rest(cli, tmp_path, name):
+    paper = "% proofcheck:\n\\[ 2 < 1 \\label{good} \\]\n% proofcheck:\n\\[ y < 1 \\label{bad} \\]"
+    run = cli("report", "paper.tex", "--out", name, files={"paper.tex": paper})
+    assert (run.code, run.out) == (2, f"1 claim: 1 refuted. 1 more could not be read. Wrote {name}.\n")
+    text = (tmp_path / name).read_text()
+    assert "good" in text
+    assert "is not declared" in text.partition("Could not be read, and so not checked")[2]
+    assert "paper.tex:4" in run.err
+    assert cli("report", "missing.tex", "--out", name).code == 2
+    assert (tmp_path / name).read_text() == text

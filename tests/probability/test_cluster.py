@@ -6,13 +6,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from select import select as select_ready
 
 import pytest
 
 from proofcheck.audit import cluster, workers
 from proofcheck.audit.evaluation import read, requests
-from proofcheck.audit.runner import Options, check, run
+from proofcheck.audit.runner import Options, check, failure, run
 from proofcheck.audit.sharing import shared
 from proofcheck.audit.targets import select
 from proofcheck.errors import InputError
@@ -33,29 +34,74 @@ def _scheduler():
     return distributed.LocalCluster(n_workers=0, scheduler_port=0, processes=False, **options)
 
 
-@pytest.fixture(scope="module")
-def two_workers(tmp_path_factory):
+@contextmanager
+def _cluster(names, folder):
     with _scheduler() as scheduler, ExitStack() as stack:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address]
         command += ["--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--no-dashboard"]
-        command += ["--dashboard-address=127.0.0.1:0"]
-        command += [f"--local-directory={tmp_path_factory.mktemp('dask')}"]
+        command += ["--dashboard-address=127.0.0.1:0", f"--local-directory={folder}"]
         started = {}
-        for name in "ab":
+        for name in names:
             started[name] = subprocess.Popen([*command, f"--name={name}"], stderr=subprocess.DEVNULL)
             stack.callback(started[name].wait)
             stack.callback(started[name].kill)
-        scheduler.wait_for_workers(2, timeout=120)
+        scheduler.wait_for_workers(len(names), timeout=120)
         yield scheduler, started
 
 
-def test_a_job_that_overruns_or_dies_costs_only_itself(two_workers):
-    with cluster.on_cluster(two_workers[0].scheduler_address, timeout=2) as submit:
-        slow, fatal = submit(time.sleep, 600), submit(os._exit, 1)
-        assert isinstance(slow.exception(), TimeoutError)
-        assert isinstance(fatal.exception(), ChildProcessError)
-        assert isinstance(submit(int, "x").exception(), ValueError)
-        assert submit(abs, -3).result() == 3
+@pytest.fixture(scope="module")
+def two_workers(tmp_path_factory):
+    with _cluster("ab", tmp_path_factory.mktemp("dask")) as running:
+        yield running
+
+
+def test_a_job_that_overruns_or_dies_costs_only_itself(two_workers, tmp_path):
+    once = f"import os\nif not os.path.exists(name := {str(tmp_path / 'died')!r}): os.mkdir(name); os._exit(1)"
+    with cluster.OnCluster(two_workers[0].scheduler_address, timeout=None) as pool:
+        fatal, retried = pool.submit(os._exit, 1), pool.submit(exec, once)
+        wrong, right = pool.submit(int, "x"), pool.submit(abs, -3)
+        pool.wait()
+    assert isinstance(fatal.exception(), workers.WorkerDied)
+    assert isinstance(wrong.exception(), ValueError)
+    assert (retried.result(), (tmp_path / "died").exists(), right.result()) == (None, True, 3)
+    with cluster.OnCluster(two_workers[0].scheduler_address, timeout=0.1) as pool:
+        slow = pool.submit(time.sleep, 600)
+        pool.wait()
+    assert isinstance(slow.exception(), TimeoutError)
+
+
+def test_leaving_the_cluster_stops_the_job_that_is_running(two_workers, tmp_path):
+    """The job holds a pipe open, which closes when its process ends."""
+
+    def next_byte():
+        assert select_ready([pipe], [], [], 120)[0]
+        return os.read(pipe, 1)
+
+    os.mkfifo(name := tmp_path / "pipe")
+    pipe = os.open(name, os.O_RDONLY | os.O_NONBLOCK)
+    with cluster.OnCluster(two_workers[0].scheduler_address, timeout=None) as pool:
+        pool.submit(exec, f"import os, time; os.write(os.open({str(name)!r}, os.O_WRONLY), b'!'); time.sleep(600)")
+        pool.submit(lambda: "fails at once, since it cannot be pickled", None)
+        next(pool.completed())
+        assert next_byte() == b"!"
+    assert next_byte() == b""
+    os.close(pipe)
+
+
+@pytest.mark.parametrize("lost", ["workers", "scheduler"])
+def test_the_loss_of_the_whole_cluster_ends_the_run(monkeypatch, tmp_path, lost):
+    with (
+        _cluster("a", tmp_path) as (scheduler, started),
+        cluster.OnCluster(scheduler.scheduler_address, timeout=None) as pool,
+    ):
+        monkeypatch.setattr(cluster, "PATIENCE", 0.5)
+        done = pool.submit(abs, -3)
+        pool.wait()
+        left = [pool.submit(time.sleep, 600) for _ in range(20)]
+        started["a"].kill() if lost == "workers" else scheduler.close()
+        pool.wait()
+    assert done.result() == 3
+    assert all(failure(future, Options()).startswith("the worker failed") for future in left)
 
 
 def test_results_are_those_of_a_local_run_when_a_worker_is_killed(two_workers, tmp_path):
@@ -81,7 +127,7 @@ def test_a_scheduler_that_is_not_there_is_bad_input(monkeypatch):
         ours.bind(("127.0.0.1", 0))  # held, but not listening
         with (
             pytest.raises(InputError, match="cannot reach"),
-            cluster.on_cluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}", 1),
+            cluster.OnCluster(f"tcp://127.0.0.1:{ours.getsockname()[1]}", 1),
         ):
             pass
 
@@ -91,7 +137,7 @@ def test_a_scheduler_with_no_workers_is_bad_input(monkeypatch):
     with (
         _scheduler() as empty,
         pytest.raises(InputError, match="no workers"),
-        cluster.on_cluster(empty.scheduler_address, 1),
+        cluster.OnCluster(empty.scheduler_address, 1),
     ):
         pass
 
@@ -108,7 +154,9 @@ def test_a_sum_split_by_block_has_the_same_value(monkeypatch, claim, jobs):
     monkeypatch.setattr(shares, "LARGE", 100)
     _, [request] = requests(read_problem("X ~ Multinomial(32, [i/15 for i in 1..5])", claim), {}, None, 30)
     sent = []
-    with workers.in_processes(2, None) as submit:
-        split = shared(lambda *job: sent.append(job) or submit(*job), 3)(read, request).result()
+    with workers.InProcesses(2, None) as pool:
+        submit = pool.submit
+        monkeypatch.setattr(pool, "submit", lambda *job: sent.append(job) or submit(*job))
+        split = shared(pool, 3, read, request).result()
     assert split == read(request)
     assert len(sent) == jobs
