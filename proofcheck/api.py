@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
 from proofcheck import limits
@@ -22,10 +22,14 @@ from proofcheck.data.robustness import robustness_bounds
 from proofcheck.errors import InputError, Place, Undecided, Undefined
 from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.precise import precise_value
+from proofcheck.language.assumptions import check_constants
 from proofcheck.language.draft import Draft
-from proofcheck.language.from_sympy import from_sympy, line_text_from_sympy
-from proofcheck.language.nodes import Compare
+from proofcheck.language.from_sympy import from_sympy
+from proofcheck.language.nodes import Compare, Interval
+from proofcheck.language.ranges import Ranges
 from proofcheck.language.source import Source
+from proofcheck.language.statements import with_ranges
+from proofcheck.language.sympy_input import Expression
 from proofcheck.language.text import to_text
 from proofcheck.report import notebook
 from proofcheck.report.document import result_json
@@ -35,6 +39,7 @@ __all__ = ["Claim", "InputError", "Result", "Undecided", "Undefined", "load", "r
 
 # The latest claim of each id that a program still holds. Outside a claim file, this is what an id refers to.
 _living: WeakValueDictionary[str, Claim] = WeakValueDictionary()
+_NO_ID = (None, "")
 
 
 class Claim:
@@ -71,31 +76,33 @@ class Claim:
         def text(value: Any) -> Source:
             return Source(value.id if isinstance(value, Claim) else value, f"{place} ({id})")
 
-        try:
-            statement = claim if claim is None or isinstance(claim, str) else to_text(from_sympy(claim))
-            texts = [line if isinstance(line, str) else line_text_from_sympy(line) for line in lines]
-        except InputError as error:
-            raise InputError(error.message, error.place or place, error.hint) from None
-        self._draft = Draft(
+        def formula(value: Any) -> Source:
+            try:
+                return text(value) if isinstance(value, str) else Expression.of(value, f"{place} ({id})")
+            except InputError as error:
+                raise InputError(error.message, error.place or place, error.hint) from None
+
+        self._draft = draft = Draft(
             id,
             place,
-            given=tuple(map(text, texts)),
-            claim=None if statement is None else text(statement),
+            given=tuple(map(formula, lines)),
+            claim=None if claim is None else formula(claim),
             title=title,
             source=source,
             note=note,
             erratum=erratum,
-            setting=text(setting) if setting else None,
-            step_of=text(step_of) if step_of else None,
-            repairs=text(repairs) if repairs else None,
+            setting=text(setting) if setting not in _NO_ID else None,
+            step_of=text(step_of) if step_of not in _NO_ID else None,
+            repairs=text(repairs) if repairs not in _NO_ID else None,
             uses=tuple(map(text, cited)),
             points=tuple(map(_texts, try_)),
-            expressions=tuple(value for value in (claim, *lines) if not isinstance(value, str | None)),
         )
+        if claim is None and (draft.step_of or draft.uses or draft.repairs or draft.erratum or draft.points):
+            raise InputError(f"`{id}` has no `claim`", place, 'add an argument such as claim="exp(x) >= 1 + x"')
         self._file = modules.collect(self._draft)
         self._loaded: Entry | None = None
         if self._file is None:
-            if claim is not None and not (setting or step_of or cited or repairs):
+            if claim is not None and not (draft.setting or draft.step_of or draft.uses or draft.repairs):
                 self._loaded = Registry({id: self._draft}).entry(id)
             _living[id] = self
 
@@ -110,7 +117,8 @@ class Claim:
     @cached_property
     def statement(self) -> Any:
         """A sympy object that keeps the author's form. Its `doit()` gives ordinary sympy."""
-        return self._entry().problem.statement
+        problem = self._entry().problem
+        return with_ranges(problem.statement, Ranges.of(problem.lines))
 
     def evaluate(self, at: Mapping[str, Any] | None = None, *, digits: int = 30, part: str | None = None) -> Any:
         """The sides at a point as mpmath numbers; or the truth of a statement that is no comparison; or one definition.
@@ -119,7 +127,7 @@ class Claim:
         """
         if not 1 <= digits <= limits.DIGITS:
             raise InputError(f"digits must be from 1 to {limits.DIGITS:,}")
-        varying, [request, *_] = evaluation.requests(self._entry().problem, _texts(at or {}), part, digits)
+        varying, [request, *_] = evaluation.requests(self._entry().problem, self._values(at), part, digits)
         if varying:
             raise InputError(f"`{varying[0]}` must be given one value, not a range")
         node, point = request.part or request.problem.statement, read_point(request.problem, request.texts)
@@ -129,13 +137,16 @@ class Claim:
 
     def latex(self, at: Mapping[str, Any] | None = None, *, part: str | None = None) -> str:
         """The statement, or one definition, with any values put in."""
-        return evaluation.typeset(self._entry().problem, _texts(at or {}), part)
+        return evaluation.typeset(self._entry().problem, self._values(at), part)
 
     def check(self, at: Mapping[str, Any] | None = None, *, effort: float = 1, seed: int = 0) -> Result:
         """Judge the claim, and what it leans on, in this process. `at` adds hypotheses."""
         whole = self._entry()
-        entry = restricted(whole, shared_out([whole], _texts(at or {}))[0])
+        entry = restricted(whole, shared_out([whole], self._values(at))[0])
         return Result(runner.check([entry], runner.Options(effort, seed))[entry])
+
+    def _values(self, at: Mapping[str, Any] | None) -> dict[str, Source]:
+        return _texts(at or {}, self._entry().problem.scope.declared)
 
     def _entry(self) -> Entry:
         if self._loaded and _living.get(self.id) is not self and not self._held:
@@ -144,6 +155,9 @@ class Claim:
             raise InputError(f"`{self.id}` is a setting, not a claim", self._draft.place)
         others = self._file or {name: other._draft for name, other in _living.items()}
         return Registry({**others, **{other.id: other._draft for other in (*self._held, self)}}).entry(self.id)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a Claim is neither true nor false: test `claim.check().verdict == "proved"`')
 
     def __repr__(self) -> str:
         return f"Claim({self.id!r}, claim={self._draft.claim and self._draft.claim.text!r})"
@@ -165,6 +179,9 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """This result as `proofcheck check --json` gives it."""
         return dict(result_json(self._result))
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f'a Result is neither true nor false: test `.verdict == "proved"`; this one is {self.verdict}')
 
     def __str__(self) -> str:
         return "\n".join(line.plain for line in audit_lines([self._result]))
@@ -188,15 +205,21 @@ def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
     return claims
 
 
-def _texts(values: Mapping[str, Any]) -> dict[str, Source]:
-    return {str(name): Source(_value_text(value), f"the value of {name}") for name, value in values.items()}
+def _texts(values: Mapping[str, Any], declared: Collection[str] = ()) -> dict[str, Source]:
+    return {str(name): Source(_value_text(value, declared), f"the value of {name}") for name, value in values.items()}
 
 
-def _value_text(value: Any) -> str:
+def _value_text(value: Any, declared: Collection[str]) -> str:
     if isinstance(value, list | tuple | set | frozenset):
-        return ("[%s]" if isinstance(value, list | tuple) else "{%s}") % ", ".join(map(_value_text, value))
+        items = ", ".join(_value_text(item, declared) for item in value)
+        return f"[{items}]" if isinstance(value, list | tuple) else f"{{{items}}}"
     if isinstance(value, float):
         raise InputError(f"the float {value} is not exact", hint=f'write "{value}", or a Fraction')
     if isinstance(value, Integral) and not isinstance(value, bool):
         value = Fraction(int(value))
-    return value if isinstance(value, str) else to_text(from_sympy(value))
+    if isinstance(value, str):
+        return value
+    check_constants(value, declared)
+    if isinstance(node := from_sympy(value), Interval):
+        raise InputError(f"the interval {node} is not a value", hint="give a number, a list, or a finite set")
+    return to_text(node)

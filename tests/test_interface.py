@@ -120,3 +120,15 @@ def test_claims_refer_to_each_other_and_to_bundled_ones():
     statement = load("robustness.lemma4")["robustness.lemma4"].statement
     assert pickle.loads(pickle.dumps(statement)) == statement
     assert "$" in theorem._repr_markdown_()
+
+
+def test_nothing_passes_an_assert_unchecked():
+    claim = Claim("a", claim="2 <= 1")
+    for value in (claim, claim.check()):
+        with pytest.raises(TypeError, match="verdict"):
+            bool(value)
+
+
+def test_a_step_needs_its_claim():
+    with pytest.raises(InputError, match="has no `claim`"):
+        Claim("step", given="k in 1..3", step_of="robustness.lemma4")

@@ -20,6 +20,7 @@ from proofcheck.language.draft import Draft
 from proofcheck.language.problem import Line, Problem
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
+from proofcheck.language.sympy_input import Expression, as_text
 
 _PACKAGE = Path(__file__).parents[1]
 _CITED = re.compile(r"\s*([^(]*?)\s*(\(|$)")
@@ -36,6 +37,7 @@ class Registry:
         self.drafts = dict(drafts)
         self._prefixed = prefixed
         self._lines: dict[str, tuple[Line, ...]] = {}
+        self._expressions: dict[str, tuple[object, ...]] = {}  # those of the lines that were given as sympy
         self._entries: dict[str, Entry | InputError] = {}
         self._open: dict[str, dict[str, None]] = {"given": {}, "proof": {}}
 
@@ -60,14 +62,17 @@ class Registry:
         if name not in self._lines:
             draft = self._draft(name)
             inherited: tuple[Line, ...] = ()
+            expressions: tuple[object, ...] = ()
             if reference := draft.setting or draft.step_of:
                 registry, other = self._resolve(draft, reference, setting=reference is draft.setting)
                 with self._following("given", name, registry, other, reference):
                     inherited = registry.lines(other)
+                expressions = registry._expressions[other]
             reader = Reader(inherited)
             for source in draft.given:
-                reader.given(source)
+                reader.given(as_text(source, reader, line=True))
             self._lines[name] = tuple(reader.lines)
+            self._expressions[name] = (*expressions, *(x.expr for x in draft.given if isinstance(x, Expression)))
         return self._lines[name]
 
     def check_setting(self, name: str) -> None:
@@ -129,9 +134,14 @@ class Registry:
 
     def _link(self, draft: Draft) -> Entry:
         assert draft.claim
-        problem = Reader(self.lines(draft.id)).problem(draft.claim)
-        if draft.expressions:
-            check_assumptions(draft.expressions, problem)
+        reader = Reader(self.lines(draft.id))
+        problem = reader.problem(as_text(draft.claim, reader))
+        stated = [draft.claim.expr] if isinstance(draft.claim, Expression) else []
+        if expressions := [*self._expressions[draft.id], *stated]:
+            try:
+                check_assumptions(expressions, problem)
+            except InputError as error:
+                raise InputError(error.message, draft.place, error.hint) from None
         steps = []
         for step in self._steps.get(draft.id, []):
             assert step.step_of

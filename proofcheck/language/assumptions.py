@@ -7,7 +7,7 @@ positive. The facts found here decide whether input is accepted, and never a ver
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -19,6 +19,7 @@ from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Parameter, Problem, Random
+from proofcheck.language.ranges import Ranges
 from proofcheck.language.source import Source
 from proofcheck.language.syntax import KEYWORDS
 from proofcheck.language.terms import conjuncts, free_names, links, walk
@@ -30,25 +31,31 @@ _PLAIN = ("integer", "rational", "positive", "negative", "nonnegative", "nonposi
 
 
 def check_assumptions(exprs: Iterable[Any], problem: Problem) -> None:
-    """Also refuses a symbol that would be read as the constant `e` or `pi`, and the reverse."""
+    """Also refuses a Dummy that shares its name with another symbol, in any of the expressions."""
     known = _Known(problem)
+    symbols: dict[str, Any] = {}
     for expr in exprs:
-        if isinstance(expr, sp.Basic):
-            _check_constants(expr, problem)
-            if not isinstance(expr, Node):
-                known.check(expr, {})
+        if isinstance(expr, sp.Basic) and not isinstance(expr, Node):
+            known.check(expr, {})
+            for symbol in expr.free_symbols & expr.atoms(sp.Symbol):
+                other = symbols.setdefault(name := spelling(symbol.name), symbol)
+                if other != symbol and (other.is_Dummy or symbol.is_Dummy):
+                    raise InputError(f"two different symbols are both named `{name}`", None, "create each symbol once")
 
 
 def spelling(name: str) -> str:
     """The name of a sympy symbol in the claim language: `δ` and `\\delta` are `delta`."""
     plain = Source(name.removeprefix("\\")).plain[0].strip()
-    if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", plain) or plain in KEYWORDS or plain == "oo":
+    if "#" in name or not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", plain) or plain in KEYWORDS or plain == "oo":
         raise InputError(f"{name!r} cannot be a name in a claim", None, "use letters, digits and `_`, as in `a_bar`")
     return plain
 
 
-def _check_constants(expr: Any, problem: Problem) -> None:
-    declared, symbols = problem.scope.declared, {x.name for x in expr.free_symbols if isinstance(x, sp.Symbol)}
+def check_constants(expr: Any, declared: Collection[str]) -> None:
+    """Refuses a symbol that would be read as the constant `e` or `pi`, and the reverse."""
+    if not isinstance(expr, sp.Basic):
+        return
+    symbols = {spelling(x.name) for x in expr.free_symbols if isinstance(x, sp.Symbol)}
     if isinstance(expr, Node):
         constants = {part.name for part in walk(expr) if isinstance(part, n.Constant)}
     else:
@@ -68,6 +75,7 @@ class _Known:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self._ranges = Ranges.of(problem.lines)
         self._facts: dict[str, _Facts] = {}
 
     def check(self, expr: Any, bound: dict[Any, _Facts]) -> None:
@@ -75,9 +83,11 @@ class _Known:
             for index, *ends in reversed(expr.limits):
                 for end in ends:
                     self.check(end, bound)
-                facts = set() if isinstance(expr, sp.Integral) else {"integer"}
-                strict = isinstance(expr, sp.Integral)
-                facts |= _implied(">" if strict else ">=", ends[0]) | _implied("<" if strict else "<=", ends[-1])
+                low, high = (self._end(end, bound) for end in (ends[0], ends[-1]))
+                if isinstance(expr, sp.Integral):  # its ends may come in either order
+                    facts = (_implied(">", low) & _implied(">", high)) | (_implied("<", low) & _implied("<", high))
+                else:
+                    facts = {"integer"} | _implied(">=", low) | _implied("<=", high)
                 bound = {**bound, getattr(index, "label", index): facts}
             self.check(expr.function, bound)
         elif isinstance(expr, sp.Symbol | sp.IndexedBase | AppliedUndef):
@@ -89,6 +99,12 @@ class _Known:
         if not isinstance(expr, Node | sp.Sum | sp.Product | sp.Integral):
             for part in expr.args:
                 self.check(part, bound)
+
+    def _end(self, end: Any, bound: dict[Any, _Facts]) -> Any:
+        if end.is_infinite:
+            return sp.sign(end)  # only its sign matters
+        facts = {x: bound[x] if x in bound else self.facts(spelling(x.name)) for x in end.atoms(sp.Symbol)}
+        return end.xreplace({x: _witness(known) for x, known in facts.items()})
 
     def facts(self, name: str) -> _Facts:
         if name not in self._facts:
@@ -102,6 +118,8 @@ class _Known:
                     found |= _shown_by(self._value(body))
             for link in (link for test in self.problem.hypotheses for part in conjuncts(test) for link in links(part)):
                 match link:
+                    case _ if self.problem.scope.random(link):  # it says nothing of what a P or E draws
+                        pass
                     case n.Compare((sign,), (left, right)) if left == n.Name(name):
                         found |= _implied(sign, self._value(right))
                     case n.Compare((sign,), (left, right)) if right == n.Name(name):
@@ -126,7 +144,8 @@ class _Known:
         return set()
 
     def _value(self, node: Node) -> Any:
-        return to_sympy(node).xreplace({sp.Symbol(name): _witness(self.facts(name)) for name in free_names(node)})
+        witnesses = {sp.Symbol(name): _witness(self.facts(name)) for name in free_names(node)}
+        return to_sympy(node, self._ranges).xreplace(witnesses)
 
 
 def _witness(facts: _Facts) -> Any:

@@ -11,10 +11,7 @@ from proofcheck.language.source import Source
 
 @dataclass(frozen=True)
 class Draft:
-    """One table of a claim file. With no `claim` it is a setting.
-
-    `expressions` are the sympy objects that some of the text was made from.
-    """
+    """One table of a claim file. With no `claim` it is a setting."""
 
     id: str
     place: Place
@@ -29,4 +26,3 @@ class Draft:
     repairs: Source | None = None
     uses: tuple[Source, ...] = ()
     points: tuple[Mapping[str, Source], ...] = ()
-    expressions: tuple[object, ...] = ()

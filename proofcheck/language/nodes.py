@@ -88,15 +88,18 @@ class Node(_Inert):
 
     def doit(self, **hints: object) -> Any:
         """Ordinary sympy, for the user's own algebra. Sympy may rewrite it, so no verdict passes this way."""
-        from proofcheck.language.to_sympy import to_sympy
+        from proofcheck.language.statements import exported
 
-        return to_sympy(self)
+        return exported(self)
+
+    def subs(self, *pairs: Any, simultaneous: bool = False) -> Node:
+        """With values for some names, which are given as for any sympy expression."""
+        from proofcheck.language.statements import substituted
+
+        return substituted(self, pairs, simultaneous=simultaneous)
 
     def _eval_subs(self, old: Any, new: Any) -> Node:
-        from proofcheck.language.from_sympy import from_sympy
-        from proofcheck.language.terms import substitute
-
-        return substitute(self, {old.name: from_sympy(new)}) if isinstance(old, Symbol) else self
+        return self.subs(old, new)
 
     def _sympystr(self, printer: object) -> str:
         from proofcheck.language.text import to_text

@@ -1,13 +1,19 @@
 import pytest
 import sympy as sp
 
+from proofcheck import Claim
 from proofcheck.errors import InputError
-from proofcheck.language.from_sympy import check_assumptions, from_sympy, line_text_from_sympy
+from proofcheck.language.assumptions import check_assumptions
+from proofcheck.language.from_sympy import from_sympy
+from proofcheck.language.ranges import Ranges
 from proofcheck.language.reader import Reader, read_problem
-from proofcheck.language.text import to_text
+from proofcheck.language.text import line_text, to_text
+from proofcheck.language.to_sympy import to_sympy
 
 x, y, n, k, S = sp.symbols("x y n k S")
 p, P, E = sp.IndexedBase("p"), sp.Function("P"), sp.Function("E")
+
+NATURAL = Ranges.of(read_problem("n in 0..", "n >= 0").lines)
 
 BOTH_WAYS = {
     "exp(x) <= x^2 + x + 1": sp.exp(x) <= 1 + x + x**2,
@@ -30,15 +36,15 @@ BOTH_WAYS = {
 
 @pytest.mark.parametrize(("text", "expr"), BOTH_WAYS.items())
 def test_both_ways(text, expr):
-    assert Reader().unchecked(text).doit() == expr
-    assert to_text(from_sympy(expr)) in (text, "exp(1) + pi")
-    assert from_sympy(expr).doit() == expr
+    assert to_sympy(Reader().unchecked(text), NATURAL) == expr
+    assert to_text(from_sympy(expr, NATURAL)) in (text, "exp(1) + pi")
+    assert to_sympy(from_sympy(expr, NATURAL), NATURAL) == expr
 
 
 def test_limits_nest_from_the_inside_and_a_dummy_captures_nothing():
     dummy = sp.Dummy("x")
     expr = sp.Sum(x * dummy, (dummy, 1, k), (k, 1, n))
-    assert to_text(from_sympy(expr)) == "sum(sum(x*x_1 for x_1 in 1..k) for k in 1..n)"
+    assert to_text(from_sympy(expr, NATURAL)) == "sum(sum(x*x_1 for x_1 in 1..k) for k in 1..n)"
 
 
 def test_other_input():
@@ -73,6 +79,21 @@ def test_export_has_the_papers_meaning(text, expr):
         (sp.zeta(x) > 1, "zeta has no counterpart"),
         (sp.I * x, "no counterpart"),
         (sp.Sum(k, (k, 5, 2)), "reversed"),
+        (sp.Sum(k, (k, 1, x)), "may not be whole"),
+        (sp.Sum(k, (k, sp.S.Half, 3)), "may not be whole"),
+        (sp.Product(k, (k, sp.oo, 3)), "may not be whole"),
+        (sp.Contains(k, sp.Range(x, x + 3)), "may not be whole"),
+        (sp.Idx("i", 3) + 1, "sympy assumes that `i >= 0`"),
+        (sp.Sum(sp.Idx("i") * sp.Symbol("i", integer=True), (sp.Idx("i"), 1, 2)), "two different symbols"),
+        (sp.IndexedBase("q", offset=1)[1], "no counterpart"),
+        (sp.Indexed(sp.Tuple(5, 6), k), "no counterpart"),
+        (sp.MatrixSymbol("F", 2, 2)[1, 1], "no counterpart"),
+        (sp.Heaviside(x), "no counterpart"),
+        (sp.Mod(x, 2), "no counterpart"),
+        (type("Mean", (sp.Sum,), {})(k, (k, 1, 3)), "Mean has no counterpart"),
+        (sp.Function("exp")(x), "unknown to sympy"),
+        (sp.Function("integral")(x, x, 0, 1), "unknown to sympy"),
+        (sp.Symbol("x#1"), "cannot be a name"),
         (sp.Integral(x, x), "both of its limits"),
         (sp.Piecewise((x, x > 0)), "no value outside"),
         (sp.Symbol("pi") + sp.pi, "beside the constant"),
@@ -86,10 +107,10 @@ def test_refusals(expr, message):
 
 
 def test_given_lines():
-    assert line_text_from_sympy(sp.Contains(n, sp.Naturals)) == "n in 1.."
-    assert line_text_from_sympy(sp.Contains(x, sp.Reals)) == "x in (-oo, oo)"
-    assert line_text_from_sympy(sp.Contains(x + 1, sp.Interval(0, 1))) == "x + 1 in [0, 1]"
-    assert line_text_from_sympy(x >= y) == "x >= y"
+    lines = [sp.Contains(n, sp.Naturals), sp.Contains(x, sp.Reals), sp.Contains(x + 1, sp.Interval(0, 1)), x >= -n]
+    problem = Claim("c", given=[*lines, sp.Contains(n, sp.Range(9))], claim=x < 1)._entry().problem
+    texts = ["n in 1..", "x in (-oo, oo)", "x + 1 in [0, 1]", "x >= -n", "(n in 0..8)"]
+    assert list(map(line_text, problem.lines)) == texts
 
 
 @pytest.mark.parametrize(
@@ -124,8 +145,124 @@ def test_assumptions_on_indices_and_entries():
             check_assumptions([expr], problem)
 
 
-def test_a_symbol_is_never_taken_for_a_constant_nor_the_reverse():
-    with pytest.raises(InputError, match="`e` is not declared"):
-        check_assumptions([sp.Symbol("e") > 2], read_problem("", "e > 2"))
-    with pytest.raises(InputError, match="declares that name"):
-        check_assumptions([sp.pi > x], read_problem("x, pi in R", "pi > x"))
+positive, i = sp.Symbol("t", positive=True), sp.Idx("i", (1, n))
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "message"),
+    [
+        ("", sp.Symbol("e") > 2, "`e` is not declared"),
+        ("", sp.Symbol("π") > 2, "`pi` is not declared"),
+        ("x, pi in R", sp.pi > x, "declares that name"),
+        ("x in R\nsin(t) := 2", sp.sin(x) > 1, "would change its meaning"),
+        ("x in R\nexp(t) := 9", sp.Max(x, sp.E) > 3, "would change its meaning"),
+        ("f(T) := size(T)", sp.Function("f")(sp.Interval(0, 1)) < 3, "would change its meaning"),
+        ("x in [-1, 1]", sp.Integral(abs(positive), (positive, 0, x)) >= 0, "is positive"),
+        ("n in -3..3", sp.Sum(abs(positive), (positive, 1, n)) >= 0, "may be reversed"),
+        ("t ~ Binomial(2, 1/2)\nt > 0", E(positive) > 1, "is positive"),
+        ("n in 1..\ni in 0..n", i**2 >= i, "sympy assumes that `i >= 1`"),
+        ([sp.Contains(sp.Dummy("x"), sp.Interval(0, 1))], sp.Dummy("x") <= 1, "two different symbols"),
+    ],
+)
+def test_what_the_given_lines_would_change_is_refused(given, claim, message):
+    with pytest.raises(InputError, match=message):
+        Claim("c", given=given, claim=claim)
+
+
+def test_the_lines_of_a_setting_count_too():
+    setting = Claim("setting", given=["t in R", abs(positive) < 1])
+    with pytest.raises(InputError, match="is positive"):
+        Claim("c", setting=setting, claim="t < 1").check()
+    natural = Claim("natural", given="n in 0..")
+    assert str(Claim("c", setting=natural, claim=sp.Sum(k, (k, 1, n)) >= 0).statement) == "sum(k for k in 1..n) >= 0"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "verdict"),
+    [
+        ("x in [0, 1]", sp.binomial(x, 2) >= 0, "refuted"),
+        ("x in [0, 1]", sp.binomial(x, 2) <= 0, "proved"),
+        ("n in -3..-1\nk in 0..3", sp.binomial(n, k) >= 0, "refuted"),
+        ("n in 0..5", sp.Sum(k, (k, 3, n)) >= 0, "refuted"),
+        ("n in 0..5", sp.Product(k, (k, 3, n)) >= 1, "refuted"),
+        ("n in 0..5", sp.Eq(sp.Sum(k, (k, 3, n)), n * (n + 1) / 2 - 3), "proved"),
+        ("n in 0..", sp.Sum(k, (k, 1, n)) >= 0, "proved"),
+        ("n, k in 0..6", sp.binomial(n, k) <= 2**n, "proved"),
+        ("n in 0..5\nk in {n}", sp.KroneckerDelta(n, k, (1, 3)) >= 1, "refuted"),
+        (["n in 1..4", sp.Contains(i, sp.Range(1, n + 1))], i**2 >= i, "proved"),
+        ("x in [0, 1]\nexp(t) := t", sp.Function("exp")(x) <= 1, "proved"),
+        ("x in {1, 2}", sp.Integral(abs(positive), (positive, 0, x)) >= 0, "proved"),
+    ],
+)
+def test_verdicts_are_about_sympys_meaning(given, claim, verdict):
+    assert Claim("c", given=given, claim=claim).check(effort=0.1).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ("n in 0..", "sum(binomial(n, k) for k in 0..n)"),
+        ("n in 1..\nk in 0..", "binomial(k + n - 1, k)"),
+        ("n in 1..\nm in 0..n\nN := 2*n", "sum(sum(j for j in k..N) for k in m..n)"),
+        ("n in -oo..oo\nn > -1", "prod(k for k in 1..n^2)"),
+        ("x in [2, 3]", "binomial(x, 2) + sum(k for k in 1..floor(x))"),
+        ("n in 0..\nm in {2, 3}", "sum(k for k in 1..min(m, n))"),
+        ("n in 0..\nS ~ Binomial(n, 1/2)", "E(sum(k for k in S..n))"),
+        ("n in 1..\nc in counts(n, 2)", "binomial(n, c[1])"),
+        ("x in (0, 1)\nn in 0..", "sum(x^k for k in n..)"),
+    ],
+)
+def test_no_guard_is_added_where_the_ranges_show_that_none_is_needed(given, text):
+    statement = Claim("c", given=given, claim=f"{text} <= 7").statement
+    assert Claim("c", given=given, claim=statement.doit()).statement == statement
+    assert statement.sides[0].doit() == statement.doit().lhs
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ("S ~ Binomial(5, 1/2)\nS >= 3", "E(sum(k for k in 3..S))"),
+        ("S ~ Binomial(5, 1/2)", "sum(E(sum(k for k in j..S)) for j in 0..S)"),
+        ("n in 5..", "sum(sum(k for k in 3..n) for n in 0..4)"),
+        ("n in 0..\nm in n..", "sum(sum(k for k in n..m) for n in 0..9)"),
+        ("x, y in -9..9\nx >= x*y", "sum(k for k in 1..x*y)"),
+    ],
+)
+def test_a_fact_does_not_follow_a_name_to_where_it_means_something_else(given, text):
+    assert Claim("c", given=given, claim=f"{text} <= 7").statement.doit().has(sp.Max)
+
+
+def test_export_keeps_the_claims_meaning():
+    def exported(text, **point):
+        side = Claim("c", given="x, y in R", claim=f"{text} < 99").statement.sides[0]
+        return side.doit().subs(point).doit()
+
+    assert exported("sum(k for k in 3..x)", x=0) == 0
+    assert exported("sum(k for k in x..y)", x=sp.S.Half, y=sp.Rational(7, 2)) == 6
+    assert exported("prod(k for k in 3..x)", x=1) == 1
+    assert exported("binomial(x, 2)", x=sp.S.Half) == exported("binomial(x, y)", x=-1, y=2) == 0
+    assert exported("sum(k*count(j < k for j in 1..x) for k in 1..x)", x=3) == 8
+    assert exported("ind(count(j < y for j in 1..x) > 1)", x=3, y=3) == 1
+    assert exported("kl(x, y)", x=sp.S.Half, y=0) == sp.oo
+    assert exported("ind(2 in x..y)", x=sp.S.Half, y=3) == 1
+    assert exported("max(j for k in 1..x for j in 1..k)").free_symbols == {x}
+    assert Claim("c", given="p in simplex(2)", claim="p in {[0, 1], [1, 0]}").statement.doit() != sp.false
+
+
+def test_substitution():
+    statement = Claim("c", given="x, y in R\nn in 0..", claim="sum(k*x + e for k in 1..n) <= y").statement
+    assert str(statement.subs(x, k)) == "sum(k_1*k + e for k_1 in 1..n) <= y"
+    assert str(statement.subs({x: y, y: x})) == "sum(k*y + e for k in 1..n) <= x"
+    assert str(statement.subs([(x, y), (y, 2)])) == "sum(k*2 + e for k in 1..n) <= 2"
+    assert str(statement.subs([(x, y), ("y", "1/2")], simultaneous=True)) == "sum(k*y + e for k in 1..n) <= 1/2"
+    assert str(statement.subs(y, sp.Symbol("e"))) == "sum(k*x + exp(1) for k in 1..n) <= e"
+    assert str(Reader().unchecked("sum(x for pi in 1..2)").subs(x, sp.pi)) == "sum(pi for pi_1 in 1..2)"
+    assert statement.subs(x, 1).doit().lhs == sp.Sum(k + sp.E, (k, 1, n))
+    assert statement.subs(n, -5).doit() == (y >= 0).reversed
+    for old in (k * x, sp.E, sp.Dummy("x"), p[1]):
+        with pytest.raises(InputError, match="only a name"):
+            statement.subs(old, 1)
+    random = Claim("c", given="x in R\nS ~ Binomial(2, 1/2)", claim="P(S > x) < 1").statement
+    for old, new in ((x, S), (S, 1)):
+        with pytest.raises(InputError, match="draws one of them"):
+            random.subs(old, new)

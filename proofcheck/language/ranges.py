@@ -1,0 +1,268 @@
+"""What the `given` lines plainly show at one place in a formula: which terms are integers, and how they are ordered.
+
+Sympy and the claim language agree on `Sum(k, (k, 1, n))` only for some n. A translation may leave out its guard where
+the condition `holds`, so a yes must be right. It rests on adding up linear inequalities exactly, and never on sympy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from flint import fmpq
+
+from proofcheck.language import nodes as n
+from proofcheck.language.laws import describe
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Random, Scope
+from proofcheck.language.terms import conjuncts, free_names, links, literal, relation, walk
+
+ZERO, ONE = literal(0), literal(1)
+INTEGERS = n.Range(n.Negate(n.INFINITY), n.INFINITY)
+_STEPS = 500
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
+
+class _Inequality(NamedTuple):
+    """The terms, times their coefficients, add up to at least 0; or to more, if `strict`. The constant's term is 1."""
+
+    terms: Mapping[Node, fmpq]
+    strict: bool
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Each of the `facts` is one comparison or membership. The `identities` among them hold for every outcome."""
+
+    scope: Scope = field(default_factory=Scope)
+    facts: tuple[Node, ...] = ()
+    identities: frozenset[Node] = frozenset()
+
+    @staticmethod
+    def of(lines: Iterable[Line]) -> Ranges:
+        lines = list(lines)
+        ranges = Ranges(Scope(lines))
+        for line in lines:
+            match line:
+                case Hypothesis(condition):
+                    ranges = ranges.assuming(condition)
+                case Parameter(name, domain):
+                    ranges = ranges.assuming(n.Member(n.Name(name), domain))
+                case Random(name):
+                    ranges = ranges._always(n.Member(n.Name(name), describe(line, n.Name(name), ()).support))
+                case Definition(name, (), body):
+                    ranges = ranges._always(relation(n.Name(name), "==", body))
+        return ranges
+
+    def assuming(self, condition: Node) -> Ranges:
+        found = [fact for part in conjuncts(condition) for link in links(part) for fact in self._consequences(link)]
+        return replace(self, facts=(*self.facts, *found))
+
+    def forgetting(self, names: Iterable[str]) -> Ranges:
+        hidden = frozenset(names)
+        return replace(self, facts=tuple(fact for fact in self.facts if hidden.isdisjoint(free_names(fact))))
+
+    def binding(self, name: str, domain: Node) -> Ranges:
+        """Inside the scope of an index, which hides whatever had its name."""
+        if name in free_names(domain):
+            domain = INTEGERS if isinstance(domain, n.Range) else n.REALS
+        return self.forgetting([name]).assuming(n.Member(n.Name(name), domain))
+
+    def averaging(self) -> Ranges:
+        """Inside a `P` or `E`, which draws afresh."""
+        kept = (fact for fact in self.facts if fact in self.identities or not self.scope.random(fact))
+        return replace(self, facts=tuple(kept))
+
+    def defines(self, function: str) -> bool:
+        line = self.scope.declared.get(function)
+        return isinstance(line, Definition) and bool(line.parameters)
+
+    def holds(self, condition: Node) -> bool:
+        """Whether the condition is shown to be true wherever it is defined."""
+        ranges = self
+        for part in walk(condition):
+            if isinstance(part, n.Index):
+                for domain in self._entry_domains(part.base, len(part.indices)):
+                    ranges = ranges.assuming(n.Member(part, domain))
+        return _Search(ranges.facts).holds(condition)
+
+    def integer(self, term: Node) -> bool:
+        return self.holds(n.Member(term, INTEGERS))
+
+    def _always(self, condition: Node) -> Ranges:
+        ranges = self.assuming(condition)
+        return replace(ranges, identities=self.identities.union(ranges.facts[len(self.facts) :]))
+
+    def _entry_domains(self, name: Node, depth: int) -> Iterator[Node]:
+        for fact in self.facts:
+            match fact:
+                case n.Member(vector, n.Product(base, sizes)) if vector == name and len(sizes) == depth:
+                    yield base
+                case n.Member(vector, n.Family("counts", (total, _))) if vector == name:
+                    yield n.Range(ZERO, total)
+                case n.Member(vector, n.Family("simplex")) if vector == name:
+                    yield n.Interval("[]", ZERO, ONE)
+                case n.Compare(("==",), (vector, n.Listing("vector", items))) if vector == name:
+                    yield n.Listing("set", items)
+
+    def _consequences(self, fact: Node) -> Iterator[Node]:
+        match fact:
+            case n.Member(x, n.Range(low, high)):
+                yield from (n.Member(x, INTEGERS), relation(low, "<=", x), relation(x, "<=", high))
+            case n.Member(x, n.Interval(brackets, low, high)):
+                yield relation(low, "<" if brackets[0] == "(" else "<=", x)
+                yield relation(x, "<" if brackets[1] == ")" else "<=", high)
+            case n.Member(x, n.Listing("set", items)) if items:
+                yield from [n.Member(x, INTEGERS)] * all(map(self.integer, items))
+                yield from (relation(n.Call("min", items), "<=", x), relation(x, "<=", n.Call("max", items)))
+            case n.Member(x, n.Name() as name):
+                others = self.forgetting([name.name])
+                for known in self.facts:
+                    match known:
+                        case n.Member(members, n.Family("subsets", (base,))) if members == name:
+                            yield from others._consequences(n.Member(x, base))
+                        case n.Compare(("==",), (members, n.Range() | n.Listing() as base)) if members == name:
+                            yield from others._consequences(n.Member(x, base))
+            case n.Member():
+                yield fact
+            case n.Compare((">" | ">=" as sign,), (left, right)):
+                yield from self._consequences(relation(right, sign.replace(">", "<"), left))
+            case n.Compare(("<",), (left, right)) if self.integer(left) and self.integer(right):
+                yield relation(n.Binary("+", left, ONE), "<=", right)
+            case n.Compare(("<" | "<=" | "==" as sign,), (left, right)):
+                yield fact
+                yield from [n.Member(left, INTEGERS)] * (sign == "==" and self.integer(right))
+
+
+class _Search:
+    """One question. It is given up after a fixed number of steps."""
+
+    def __init__(self, facts: Iterable[Node]) -> None:
+        self.steps = _STEPS
+        self.integers: set[Node] = set()
+        self.signs: dict[Node, bool] = {}
+        self.known: list[_Inequality] = []
+        for fact in facts:
+            match fact:
+                case n.Member(element, domain) if domain == INTEGERS:
+                    self.integers.add(element)
+                case n.Compare((sign,), (left, right)) if n.INFINITY not in walk(fact):
+                    self.known += [_below(left, right, strict=sign == "<"), *[_below(right, left)] * (sign == "==")]
+
+    def holds(self, condition: Node) -> bool:
+        match condition:
+            case n.Logic(word, left, right) | n.Not(n.Logic(word, left, right)):
+                denied = isinstance(condition, n.Not)
+                parts = (self.holds(n.Not(part) if denied else part) for part in (left, right))
+                return all(parts) if (word == "and") != denied else any(parts)
+            case n.Not(n.Compare((sign,), (left, right))):
+                return self.holds(relation(left, _OPPOSITE[sign], right))
+            case n.Member(element, domain) if domain == INTEGERS:
+                return self._integer(element)
+            case n.Compare(("<" | "<=" as sign,), (left, right)):
+                return self._follows(_below(left, right, strict=sign == "<"))
+            case n.Compare((">" | ">=" as sign,), (left, right)):
+                return self._follows(_below(right, left, strict=sign == ">"))
+            case n.Compare(("!=",), (left, right)):
+                return self.holds(relation(left, "<", right)) or self.holds(relation(left, ">", right))
+        return False
+
+    def _integer(self, term: Node) -> bool:
+        if term in self.integers:
+            return True
+        match term:
+            case n.Negate(operand):
+                return self._integer(operand)
+            case n.Binary("+" | "-" | "*", left, right):
+                return self._integer(left) and self._integer(right)
+            case n.Binary("^", base, exponent):
+                return self._integer(base) and self._integer(exponent) and self._nonnegative(exponent)
+            case n.Call("floor" | "ceil" | "sign" | "ind" | "size") | n.Reduce("count"):
+                return True
+            case n.Call("abs" | "min" | "max" | "factorial" | "binomial", arguments):
+                return all(map(self._integer, arguments))
+            case n.Conditional(_, then, otherwise):
+                return self._integer(then) and self._integer(otherwise)
+        return (value := _constant(term)) is not None and value.q == 1
+
+    def _nonnegative(self, term: Node) -> bool:
+        return self._follows(_below(ZERO, term))
+
+    def _follows(self, goal: _Inequality, used: tuple[_Inequality, ...] = ()) -> bool:
+        """Takes multiples of known inequalities from the goal, until a number is left."""
+        term = next((term for term in goal.terms if term != ONE), None)
+        if term is None:
+            return goal.terms.get(ONE, fmpq(0)) > 0 or not (goal.terms or goal.strict)
+        self.steps -= 1
+        if self.steps < 0 or len(used) > 10:
+            return False
+        for fact in self._bounds(term):
+            share = fact.terms.get(term, fmpq(0)) / goal.terms[term]
+            if share > 0 and fact not in used:
+                rest = _Inequality(_combined(goal.terms, fact.terms, -1 / share), goal.strict and not fact.strict)
+                if self._follows(rest, (*used, fact)):
+                    return True
+        if not (isinstance(term, n.Call) and term.function == ("min" if goal.terms[term] > 0 else "max")):
+            return False
+        others = {other: weight for other, weight in goal.terms.items() if other != term}
+        cases = (_combined(others, _linear(argument), goal.terms[term]) for argument in term.arguments)
+        return all(self._follows(_Inequality(case, goal.strict), used) for case in cases)
+
+    def _bounds(self, term: Node) -> Iterator[_Inequality]:
+        yield from self.known
+        match term:
+            case n.Call("max" | "min" as name, arguments):
+                yield from (_below(x, term) if name == "max" else _below(term, x) for x in arguments)
+            case n.Call("floor", (x,)):
+                yield from (_below(term, x), _below(x, n.Binary("+", term, ONE), strict=True))
+            case n.Call("ceil", (x,)):
+                yield from (_below(x, term), _below(term, n.Binary("+", x, ONE), strict=True))
+        if term not in self.signs:
+            self.signs[term] = False  # while it is being found, so that it does not rest on itself
+            self.signs[term] = self._never_negative(term)
+        if self.signs[term]:
+            yield _below(ZERO, term)
+
+    def _never_negative(self, term: Node) -> bool:
+        match term:
+            case n.Call("abs" | "sqrt" | "exp" | "ind" | "size" | "binomial") | n.Reduce("count") | n.Average("P"):
+                return True
+            case n.Call("floor" | "factorial", (x,)):
+                return self._nonnegative(x)
+            case n.Binary("*" | "/", left, right):
+                return self._nonnegative(left) and self._nonnegative(right)
+            case n.Binary("^", base, exponent):
+                return self._integer(n.Binary("/", exponent, literal(2))) or self._nonnegative(base)
+        return False
+
+
+def _below(left: Node, right: Node, *, strict: bool = False) -> _Inequality:
+    return _Inequality(_combined(_linear(right), _linear(left), fmpq(-1)), strict)
+
+
+def _combined(first: Mapping[Node, fmpq], second: Mapping[Node, fmpq], factor: fmpq) -> dict[Node, fmpq]:
+    weights = {term: first.get(term, fmpq(0)) + factor * second.get(term, fmpq(0)) for term in {**first, **second}}
+    return {term: weight for term, weight in weights.items() if weight != 0}
+
+
+def _constant(node: Node) -> fmpq | None:
+    terms = _linear(node)
+    return terms.get(ONE, fmpq(0)) if terms.keys() <= {ONE} else None
+
+
+def _linear(node: Node) -> dict[Node, fmpq]:
+    match node:
+        case n.Numeral():
+            return _combined({}, {ONE: fmpq(1)}, fmpq(node.value))
+        case n.Negate(operand):
+            return _combined({}, _linear(operand), fmpq(-1))
+        case n.Binary("+" | "-" as sign, left, right):
+            return _combined(_linear(left), _linear(right), fmpq(1 if sign == "+" else -1))
+        case n.Binary("*" | "/" as sign, left, right):
+            first, second = _linear(left), _linear(right)
+            if second.keys() == {ONE}:
+                return _combined({}, first, second[ONE] if sign == "*" else 1 / second[ONE])
+            if first.keys() == {ONE} and sign == "*":
+                return _combined({}, second, first[ONE])
+    return {node: fmpq(1)}

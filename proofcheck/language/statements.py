@@ -1,0 +1,78 @@
+"""A statement in the user's hands: it remembers its claim's ranges, for export and substitution."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy as sp
+
+from proofcheck.errors import InputError
+from proofcheck.language import nodes as n
+from proofcheck.language.from_sympy import from_sympy
+from proofcheck.language.nodes import Node
+from proofcheck.language.ranges import Ranges
+from proofcheck.language.reader import Reader
+from proofcheck.language.terms import free_names, map_children, substitute, walk, without_constants
+from proofcheck.language.to_sympy import to_sympy
+
+
+def with_ranges(node: Node, ranges: Ranges) -> Node:
+    """A copy that keeps the ranges, as do its parts outside any index or average. They take no part in equality."""
+    if not isinstance(node, n.Reduce | n.Integral | n.Average):
+        node = map_children(node, lambda child: with_ranges(child, ranges))
+    copy = type(node)(*node.fields).placed(node.place)
+    copy.__dict__["_ranges"] = ranges
+    return copy
+
+
+def _ranges(node: Node) -> Ranges:
+    ranges: Ranges = node.__dict__.get("_ranges", Ranges())
+    return ranges
+
+
+def exported(node: Node) -> Any:
+    try:
+        return to_sympy(node, _ranges(node))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sympy cannot hold `{node}`: {error}") from None
+
+
+def substituted(node: Node, arguments: tuple[Any, ...], *, simultaneous: bool) -> Node:
+    """`arguments` are a name and its value; a list of such pairs, applied in turn; or a dict, applied at once."""
+    [given] = [[arguments]] if len(arguments) == 2 else arguments
+    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    for group in [pairs] if simultaneous or isinstance(given, Mapping) else [[pair] for pair in pairs]:
+        ranges = _ranges(node)
+        values = {_name(old): _value(new, ranges) for old, new in group}
+        _check_draws(node, values, ranges)
+        node = substitute(node, values)
+        node = with_ranges(without_constants(node, free_names(node)), ranges.forgetting(values))
+    return node
+
+
+def _name(old: Any) -> str:
+    if isinstance(old, sp.Symbol | sp.IndexedBase | sp.Idx) and not old.atoms(sp.Dummy):
+        old = old if isinstance(old, sp.Symbol) else old.label
+        old = from_sympy(old)
+    elif isinstance(old, str):
+        old = from_sympy(sp.Symbol(old))
+    if not isinstance(old, n.Name):
+        raise InputError(f"only a name can be replaced in a statement, not `{old}`", None, "call `.doit()` first")
+    return old.name
+
+
+def _value(new: Any, ranges: Ranges) -> Node:
+    if isinstance(new, str):
+        return Reader(ranges.scope.declared.values()).unchecked(new)
+    return from_sympy(sp.Tuple(*new) if isinstance(new, list | tuple) else new, ranges)
+
+
+def _check_draws(node: Node, values: Mapping[str, Node], ranges: Ranges) -> None:
+    """A `P` or `E` binds what it draws: that can be neither replaced nor brought in from outside."""
+    for part in walk(node):
+        if isinstance(part, n.Average):
+            for name in sorted(values.keys() & free_names(part) & free_names(node)):
+                names = (n.Name(name), *map(n.Name, free_names(values[name])))
+                if any(each in part.over or ranges.scope.random(each) for each in names):
+                    raise InputError(f"`{name}` cannot be replaced by `{values[name]}`: `{part}` draws one of them")

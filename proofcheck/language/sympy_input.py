@@ -1,0 +1,61 @@
+"""A sympy expression as the text of a claim, in the light of the `given` lines before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from proofcheck.errors import InputError
+from proofcheck.language import nodes as n
+from proofcheck.language.assumptions import check_constants
+from proofcheck.language.from_sympy import declared_name, from_sympy
+from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Hypothesis, Parameter
+from proofcheck.language.ranges import Ranges
+from proofcheck.language.reader import Reader
+from proofcheck.language.source import Source
+from proofcheck.language.text import line_text, to_text
+
+
+class _Unread(Ranges):
+    """Stands for lines that are not known yet, and might show anything."""
+
+    def holds(self, condition: Node) -> bool:
+        return not isinstance(condition, n.Not)
+
+    def defines(self, function: str) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Expression(Source):
+    """What was given as sympy. Its `text` is only for display, as its meaning depends on the `given` lines."""
+
+    expr: Any = None
+
+    @staticmethod
+    def of(expr: Any, file: str) -> Expression:
+        """Refuses what no lines could make right."""
+        return Expression(to_text(from_sympy(expr, _Unread())), file, expr=expr)
+
+
+def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
+    """The text to read next. As a `line`, `Contains(symbol, set)` declares the symbol if it is new."""
+    if not isinstance(source, Expression):
+        return source
+    declared, ranges = reader.kinds.scope.declared, Ranges.of(reader.lines)
+    name = declared_name(source.expr) if line else None
+    try:
+        if name is not None and name not in declared:
+            domain = source.expr.domain if isinstance(source.expr, n.Member) else source.expr.args[1]
+            check_constants(domain, declared)
+            values = from_sympy(domain, ranges)
+            from_sympy(source.expr, ranges.binding(name, values))  # the bounds of an Idx must be met
+            reader.written(n.Member(n.Numeral("0"), values), source.place())
+            return Source(line_text(Parameter(name, values)), source.file)
+        check_constants(source.expr, declared)
+        node = from_sympy(source.expr, ranges)
+        text = reader.written(node, source.place())
+    except InputError as error:
+        raise InputError(error.message, error.place or source.place(), error.hint) from None
+    return Source(line_text(Hypothesis(node)) if line else text, source.file)
