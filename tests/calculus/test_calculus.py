@@ -1,5 +1,7 @@
 """Closed forms must tie exactly, enclosures must hold the known value, and nothing doubtful may be called undefined."""
 
+from random import Random
+
 import mpmath as mp
 import pytest
 from flint import fmpq
@@ -10,6 +12,7 @@ from proofcheck.arithmetic.digits import decimal
 from proofcheck.arithmetic.real import enclosure
 from proofcheck.errors import Undecided, Undefined
 from proofcheck.evaluate.exact import Evaluator
+from proofcheck.evaluate.precise import precise_value
 from proofcheck.language.reader import Reader
 
 GIVEN = "S ~ Binomial(5, 1/3)\nC := 3\nalpha := 2/7\nbeta := 5/3\nm := beta*ln(55)^(1/alpha)\nf(x, y) := x^2\nt in R"
@@ -176,3 +179,17 @@ def test_against_mpmath(factors, start):
         ):
             ball = value(found)
             assert abs(mp.mpf(enclosure(ball, 64).mid().str(20, radius=False)) / wanted - 1) < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_closed_form_agrees_with_mpmath(seed):
+    pick = Random(seed).choice
+    s, b, start = pick([0, 1, 2, 3]), pick(["1/2", "1", "3"]), pick([0, 1, 2])
+    integrand = f"(x + {pick([0, 1])})^{s}*exp(-{b}*x^{pick([1, 2])}) + {pick([0, 2])}/(1 + x)^{2 + s}"
+    summand = pick([f"k^{s}*({b}/4)^k", f"k^{s}*(-{b})^k/factorial(k)", f"k*({b}/4)^k", "1/((k + 1)*(k + 3))"])
+    reader = Reader()
+    for text in (f"integral({integrand}, x, {start}, {pick(['5/2', 'oo'])})", f"sum({summand} for k in {start}..)"):
+        evaluator = Evaluator(reader.kinds.scope)
+        found, wanted = evaluator.value(node := reader.expression(text)), precise_value(evaluator.scope, node, {}, 12)
+        assert abs(mp.mpf(decimal(found, 20)) - wanted) <= 1e-10 * abs(wanted), text
+        assert evaluator.methods == {"closed form"}, text

@@ -1,11 +1,15 @@
 """Every operation on arrays encloses the true value, at the edges of the floats too."""
 
+import ast
+from pathlib import Path
+
 import numpy as np
 import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import proofcheck
 from proofcheck.evaluate import arrays
 from proofcheck.evaluate.arrays import NARROW, WIDE, Bounds
 
@@ -77,3 +81,12 @@ def test_integers_never_overflow(pairs, room):
         passed = arrays.step(found, wanted[0], ">=")
         sure = np.flatnonzero(~np.broadcast_to(passed.doubt, len(pairs)))
         assert all(passed.top[k] == (wanted[k] >= wanted[0]) for k in sure)
+
+
+def test_no_trusted_array_leaves_its_type_to_numpy():
+    packages = ("arithmetic", "probability", "evaluate", "kernel")
+    files = [file for name in packages for file in (Path(proofcheck.__file__).parent / name).rglob("*.py")]
+    calls = [(file, x) for file in files for x in ast.walk(ast.parse(file.read_text())) if isinstance(x, ast.Call)]
+    arrays = [(file, x) for file, x in calls if ast.unparse(x.func) == "np.array"]
+    assert arrays
+    assert [(file.name, x.lineno) for file, x in arrays if "dtype" not in {word.arg for word in x.keywords}] == []

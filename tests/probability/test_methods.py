@@ -5,16 +5,19 @@ import random
 from collections import Counter
 from fractions import Fraction
 from math import prod
+from pathlib import Path
 
 import pytest
 from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from probability.oracles import UNDEFINED, Writer, compare_methods
+from probability.generators import CASES, GENERATORS, generated
+from probability.oracles import UNDEFINED, compare_methods, confirm
 
 from proofcheck.probability.laws import LAWS, Multinomial
 from proofcheck.probability.orbits import Partitions, Tallies
 
+ONLY_EXACT = ("certainty", "linearity", "tallies", "partitions", "occupancy bounds")
 quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 weights = st.lists(st.integers(0, 3), min_size=1, max_size=4).filter(any)
 
@@ -86,22 +89,25 @@ def test_an_orbit_weighs_as_much_as_its_members(n, weights):
         assert {arranged(outcome, classes): x for outcome, x in law_of(kind(law, classes)).items()} == wanted
 
 
-@pytest.mark.parametrize(
-    ("kind", "claims", "methods"),
-    [
-        ("counts", 30, ["blocks", "table over cells", "linearity"]),
-        ("cells", 25, ["meeting in the middle", "condition on each cell", "table over cells"]),
-        ("single", 30, ["one count", "blocks"]),
-        ("draws", 20, ["blocks", "weighted sum"]),
-        ("walk", 15, ["table over time"]),
-    ],
-)
-def test_methods_agree_with_enumeration_on_random_claims(kind, claims, methods):
-    used = Counter()
-    for seed in range(claims):
-        used += compare_methods(*getattr(Writer(random.Random(seed)), kind)())
-    assert all(used[method] and used[f"{method} in balls"] for method in methods if method != "linearity"), used
-    assert used["undecided"] <= claims // 10
+@pytest.mark.parametrize("method", GENERATORS)
+def test_a_method_agrees_with_enumeration_on_what_it_accepts(method):
+    """Every other method that applies is compared too, and so is mpmath."""
+    reached, used = 0, Counter()
+    for seed in range(CASES):
+        given, text = generated(GENERATORS[method], random.Random(f"{method} {seed}"))
+        used += (ways := compare_methods(given, text))
+        reached += any(way.startswith(method) for way in ways)
+        if seed % 3 == 0:
+            confirm(given, text)
+    assert reached >= CASES // 2, used
+    assert used["undecided"] <= CASES // 10
+    assert used[f"{method} in balls"] or method in ONLY_EXACT
+
+
+def test_every_documented_method_has_a_generator():
+    page = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
+    table = page[page.index("| Method |") :].split("\n\n")[0].splitlines()[2:]
+    assert {row.split("|")[1].strip() for row in table} == {"enumeration", *GENERATORS}
 
 
 COUNTS = "n := 5; K := 4; p := [1/4, 0, 1/4, 1/2]; X ~ Multinomial(n, p); T := {i for i in 1..K if X[i] > 0}"

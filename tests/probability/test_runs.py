@@ -3,10 +3,12 @@
 import itertools
 import re
 from math import log
+from random import Random
 from unittest.mock import patch
 
 import pytest
 from flint import arb, fmpq
+from probability.generators import CASES, Writer, generated
 from probability.oracles import agree, evaluated, outcome
 
 from proofcheck.arithmetic import order
@@ -34,6 +36,22 @@ def test_stretches_agree_with_term_by_term(number):
         with patch.object(exact, "_LONG", 0), patch.object(stretches, "reduced", wraps=stretches.reduced) as spy:
             assert agree(outcome(lambda text=text: evaluated(SHORT, text)[0]), wanted), text
         assert spy.called or not re.search(r"[pw]\[", text)
+
+
+def test_stretches_agree_with_term_by_term_on_random_reductions():
+    reached, reduced = set(), stretches.reduced
+
+    def noted(*arguments, **options):
+        terms = reduced(*arguments, **options)
+        reached.add(seed)
+        return terms
+
+    for seed in range(CASES):
+        case = generated(Writer.runs, Random(seed))
+        wanted = outcome(lambda case=case: evaluated(*case)[0])
+        with patch.object(exact, "_LONG", 1), patch.object(stretches, "reduced", noted):
+            assert agree(outcome(lambda case=case: evaluated(*case)[0]), wanted), case
+    assert len(reached) >= CASES // 2
 
 
 @pytest.mark.parametrize(

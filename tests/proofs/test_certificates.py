@@ -139,3 +139,10 @@ def test_a_damaged_certificate_gives_a_result_or_a_clear_error(document):
         except (Rejected, InputError):
             rejected += 1
     assert rejected > 60
+
+
+@pytest.mark.parametrize("file", sorted((HERE / "forged").glob("*.json")), ids=lambda file: file.stem)
+def test_a_certificate_of_a_false_statement_is_rejected_on_its_merits(cli, file):
+    document = json.loads(file.read_text())
+    assert sealed(document) == document
+    assert cli("verify", file).code == 1

@@ -1,0 +1,104 @@
+"""Claims of the kinds that a fast method, a partial evaluator or a sampled quantifier can get wrong."""
+
+import pytest
+
+from proofcheck import Claim
+
+ROWS = "F := [[1, 2, 3], [4, 5, 6]]; z ~ Sample(5, [1/2, 1/2]); row := F[z[1]]"
+CUBE = "A := [[[ind(i == 1) for i in 1..5] for k in 1..5] for j in 1..1]; z ~ Sample(5, [1/2, 1/2])"
+SIGNS = "sigma ~ Signs(2, 5); w := [1, 2]; r := 1 + ind(sum(sigma[1, k] for k in 1..5) > 0)"
+COIN = "S ~ Binomial(20, 1/2)"
+STAIR = "t in (0, oo); S ~ Binomial(2, 1/2); cap := 5; below(x, t) := x in [0, (t if t > 0 else oo))"
+POLE = "not all(1/(y - x) > 0 for y in [0, 1])"
+
+
+def verdict(given, claim, effort=0.2):
+    return Claim("claim", given=given.split("; ") if given else [], claim=claim).check(effort=effort).verdict
+
+
+def edge(size):
+    return f"G ~ Hypergeometric({size} + 8, {size} + 3, {size} + 3); S ~ Binomial(5, 1/2)"
+
+
+@pytest.mark.parametrize(
+    ("given", "side", "value"),
+    [
+        (ROWS, "E(row[3])", "9/2"),
+        (ROWS, "E(row[2])", "7/2"),
+        (ROWS, "E(size(F[z[1]]))", "3"),
+        (ROWS, "E(sum(row[k] for k in 1..size(row)))", "21/2"),
+        (ROWS, "P(row == F[z[2]])", "1/2"),
+        (ROWS, "P(2 in [{1}, {2}][z[1]])", "1/2"),
+        (CUBE, "E(sum(A[1, 1, i]*z[i] for i in 1..5))", "3/2"),
+        (CUBE, "E(sum(A[1, i][1]*z[i] for i in 1..5)^2)", "115/2"),
+        (CUBE + "; B := [A, A]", "E(sum(B[2, 1, 3, i]*z[i] for i in 1..5))", "3/2"),
+        (SIGNS, "E(sum((sigma[w[j], i] if j <= 2 else 0) for j in 1..3 for i in 1..5))", "0"),
+        (SIGNS, "E(sum(sigma[r, i] for i in 1..5))", "-15/16"),
+        (COIN, "E(sum(1 for i in 1..2 if S > 0 if 1/S > 0 for j in 1..0))", "0"),
+    ],
+)
+def test_a_mean_has_its_value_and_no_other(given, side, value):
+    assert verdict(given, f"{side} == {value}") == "proved"
+    assert verdict(given, f"{side} < {value}") == "refuted"
+
+
+@pytest.mark.parametrize("size", ["2^62", "2^63", "2^64", "2^900"])
+def test_outcomes_at_the_edge_of_a_machine_word(size):
+    assert verdict(edge(size), f"3/16 - 1/10^9 < P(G + S < {size}) <= 3/16") == "proved"
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        "E(sum(1 for i in 1..2 if 1/S > 0 for j in 1..0))",
+        "E(prod(2 for i in 1..2 if ln(S) > 0 for j in 1..2 for k in {}))",
+        "E(max((S for i in 1..2 if 1/(S - 7) > 0 for j in 1..0), default=0))",
+        "P(all(S > 3 for i in 1..2 if 1/(S - 7) > 0 for j in 1..2 if j > 2))",
+        "E(size({j for i in 1..2 if 1/(S - 7) > 0 for j in 1..0}))",
+    ],
+)
+def test_an_undefined_filter_counts_though_no_term_follows(side):
+    assert verdict(COIN, f"{side} >= 0") == "undefined"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (STAIR, "P(S >= 1 and below(S*t/4, exp(1000))) >= 1/2"),
+        (f"x in [0, 1]; {POLE}", "x^2 <= x"),
+        ("x in [0, 1]; any(1/(y - x) > 0 for y in [0, 1])", "x^2 <= x"),
+        ("x in {1/3}; k in 0..ind(any(1/(y - x) > 0 for y in [0, 1]))", "k <= 1"),
+        ("", "not all(1/(y - 1/3) > 0 for y in [0, 1])"),
+        ("t in (0, 1); S ~ Binomial(1, ind(all(1/(y - 1/3) > 0 for y in [0, 1])))", "P(S > t) <= t"),
+        (
+            "c := e; x in (0, oo); integral(c, e, 0, 1/x) >= 2/x",
+            "integral(e, e, 0, 1/x) >= 2/x or x < exp(1000)",
+        ),
+        (
+            "c := pi; x in (0, oo); sum(c/(pi + x)^3 for pi in 1..) >= 3/x^2",
+            "sum(pi/(pi + x)^3 for pi in 1..) == sum(c/(pi + x)^3 for pi in 1..) or x < exp(1000)",
+        ),
+    ],
+)
+def test_what_is_false_empty_or_undefined_is_not_proved(given, claim):
+    assert verdict(given, claim) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "wanted"),
+    [
+        (STAIR, "P(S*t in [0, (cap if cap > 0 else oo))) >= 1/4", "proved"),
+        (f"x in [0, 2]; {POLE}", "x > 1", "proved"),
+        (f"x in [0, 2]; {POLE}", "x < 3/2", "refuted"),
+        ("n in 1..; any(n == k^2 for k in 0..)", "n <= 3", "refuted"),
+        ("n in 1..4", "any(sqrt(k) > n for k in 1..)", "proved"),
+        ("x in [0, 1]", "all(y*x <= 1/2 for y in [0, 1])", "refuted"),
+    ],
+)
+def test_a_sampled_quantifier_counts_where_it_is_defined(given, claim, wanted):
+    assert verdict(given, claim, effort=1) == wanted
+
+
+def test_eval_does_not_call_true_what_may_be_undefined(cli):
+    [row] = cli("eval", "--claim", "not all(1/(y - 1/3) > 0 for y in [0, 1])", "--json").results
+    assert row["true"] is None
