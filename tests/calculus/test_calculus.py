@@ -185,7 +185,7 @@ def test_against_mpmath(factors, start):
 def test_a_closed_form_agrees_with_mpmath(seed):
     pick = Random(seed).choice
     s, b, start = pick([0, 1, 2, 3]), pick(["1/2", "1", "3"]), pick([0, 1, 2])
-    integrand = f"(x + {pick([0, 1])})^{s}*exp(-{b}*x^{pick([1, 2])}) + {pick([0, 2])}/(1 + x)^{2 + s}"
+    integrand = pick([f"(x + {pick([0, 1])})^{s}*exp(-{b}*x^{pick([1, 2])})", f"x^{s}/({b} + x)^{2 + s}"])
     summand = pick([f"k^{s}*({b}/4)^k", f"k^{s}*(-{b})^k/factorial(k)", f"k*({b}/4)^k", "1/((k + 1)*(k + 3))"])
     reader = Reader()
     for text in (f"integral({integrand}, x, {start}, {pick(['5/2', 'oo'])})", f"sum({summand} for k in {start}..)"):

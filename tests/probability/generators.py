@@ -65,8 +65,9 @@ class Writer:
             f"F[side({x}), 2]", f"F[2, side({x})]", f"A[side({x}), 2, side({x} - 1)]", f"A[1][2][side({x})]",
             f"(F[1, {x}] if {x} in 1..3 else 0)", f"sum(F[side({x}), u] for u in 1..3 if u >= {x})",
             f"sum({x} for u in 1..2 if {x} != 0 if 1/{x} >= 1/2 for v in 1..u - 1)",
+            f"line({x})[3]",
             lambda: self.one(
-                f"line({x})[3]", f"size(line({x}))", f"A[side({x})][1, 2]", f"F[1, {x}]", f"ind(line({x}) == F[1])",
+                f"size(line({x}))", f"A[side({x})][1, 2]", f"F[1, {x}]", f"ind(line({x}) == F[1])",
                 f"sum(1 for u in 1..2 if 1/{x} > 0 for v in 1..0)", f"(F[1] if {x} > 1 else F[2])[2]",
                 f"max((1 for u in 1..2 if ln({x}) > 0 for v in {{}}), default=0)",
                 f"ind(1 in [{{1}}, {{2}}][side({x})])",

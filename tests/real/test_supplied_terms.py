@@ -37,12 +37,12 @@ def supplied(random):
         ]
 
     atoms = ["x", "y"]
-    for _ in range(3):
-        inside = random.choice([term(atoms), term(atoms), [["1", [atoms[-1], "1"]]]])
-        atoms.append([random.choice(["group", "group", "group", "abs", "exp", "ln"]), inside])
-    shared = [[x, random.choice(EXPONENTS)] for x in atoms[-2:]]
-    factor = random.choice([term(atoms[:3]), atoms[-1][1], atoms[-2][1]])
-    return random.choice([term(atoms), [[*summand, *shared] for summand in factor]])
+    for depth in range(random.choice([2, 2, 3])):
+        inside = [["1", [atoms[-1], "1"]]] if depth and random.random() < 0.5 else [["1"], *term(atoms)]
+        atoms.append([random.choice([*["group"] * 6, "abs", "exp", "ln"]), inside])
+    shared = [[x, random.choice([*EXPONENTS[4:], "-1", "-2"])] for x in atoms[-2:]]
+    factor = random.choice([term(atoms), atoms[-1][1], atoms[-2][1], atoms[-2][1]])
+    return [[*summand, *shared] for summand in factor] if random.random() < 0.7 else term(atoms)
 
 
 def is_apart(a, b):
