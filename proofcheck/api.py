@@ -28,7 +28,7 @@ from proofcheck.language.from_sympy import from_sympy
 from proofcheck.language.nodes import Compare, Interval
 from proofcheck.language.ranges import Ranges
 from proofcheck.language.source import Source
-from proofcheck.language.statements import with_ranges
+from proofcheck.language.statements import handed_out
 from proofcheck.language.sympy_input import Expression
 from proofcheck.language.text import to_text
 from proofcheck.report import notebook
@@ -118,7 +118,7 @@ class Claim:
     def statement(self) -> Any:
         """A sympy object that keeps the author's form. Its `doit()` gives ordinary sympy."""
         problem = self._entry().problem
-        return with_ranges(problem.statement, Ranges.of(problem.lines))
+        return handed_out(problem.statement, Ranges.of(problem.lines))
 
     def evaluate(self, at: Mapping[str, Any] | None = None, *, digits: int = 30, part: str | None = None) -> Any:
         """The sides at a point as mpmath numbers; or the truth of a statement that is no comparison; or one definition.

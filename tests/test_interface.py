@@ -124,9 +124,21 @@ def test_claims_refer_to_each_other_and_to_bundled_ones():
 
 def test_nothing_passes_an_assert_unchecked():
     claim = Claim("a", claim="2 <= 1")
-    for value in (claim, claim.check()):
+    statement = Claim("b", given="x in R", claim="max((k for k in 1..3 if k < x), default=0) < 0").statement
+    x, parts = sympy.Symbol("x"), (statement.sides[0].clauses[0].condition, *statement.args[1])
+    rebuilt = (statement.func(*statement.args), statement.xreplace({x: sympy.Symbol("y")}), statement.subs(x, 1))
+    for value in (claim, claim.check(), claim.statement, pickle.loads(pickle.dumps(statement)), *parts, *rebuilt):
         with pytest.raises(TypeError, match="verdict"):
             bool(value)
+
+
+def test_a_statement_can_be_printed_exported_and_claimed_again():
+    for claim in list(load("robustness").values())[::8]:
+        statement = claim.statement
+        assert str(statement) == str(statement.subs("unused", 1)) == claim._draft.claim.text
+        assert sympy.latex(statement) and statement.doit() is not None
+    given, text = "x in 0..3", "max((k for k in 1..3 if k < x), default=0) < 3"
+    assert Claim("b", given=given, claim=Claim("a", given=given, claim=text).statement).check().verdict == "proved"
 
 
 def test_a_step_needs_its_claim():

@@ -78,7 +78,20 @@ class Node(_Inert):
         return tuple(getattr(self, name) for name in names)
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return type(self), self.fields
+        return type(self), self.fields, {"_handed_out": True} if self.__dict__.get("_handed_out") else None
+
+    @cached_property
+    def _handed_out(self) -> bool:
+        """Whether this is a user's copy of a statement or of a part of one, or was built from such a copy."""
+        from proofcheck.language.terms import children
+
+        return any(child._handed_out for child in children(self))
+
+    def __bool__(self) -> bool:
+        """`assert claim.statement` must not pass. Inside the program, a node is true as against None."""
+        if self._handed_out:
+            raise TypeError('a statement is neither true nor false: test `claim.check().verdict == "proved"`')
+        return True
 
     @property
     def free_symbols(self) -> set[Any]:

@@ -100,11 +100,11 @@ class Scope:
                 laws = [argument for name in drawn for argument in self.law(name).arguments]
                 return (self.variables(body, hidden) - set(drawn)).union(*map(self.variables, laws))
             case Reduce(_, body, clauses, default):
-                used |= self.variables(default, hidden) if default else set()
+                used |= self.variables(default, hidden) if default is not None else set()
                 for clause in clauses:
                     used |= self.variables(clause.domain, hidden)
                     hidden |= {clause.name}
-                    used |= self.variables(clause.condition, hidden) if clause.condition else set()
+                    used |= self.variables(clause.condition, hidden) if clause.condition is not None else set()
                 return self.variables(body, hidden) | used
             case Integral(body, name, low, high):
                 ends = self.variables(low, hidden) | self.variables(high, hidden)

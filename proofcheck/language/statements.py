@@ -1,4 +1,4 @@
-"""A statement in the user's hands: it remembers its claim's ranges, for export and substitution."""
+"""A statement in the user's hands: it has no truth value, and remembers its claim's ranges for export."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from proofcheck.language.terms import free_names, map_children, substitute, walk
 from proofcheck.language.to_sympy import to_sympy
 
 
-def with_ranges(node: Node, ranges: Ranges) -> Node:
-    """A copy that keeps the ranges, as do its parts outside any index or average. They take no part in equality."""
-    if not isinstance(node, n.Reduce | n.Integral | n.Average):
-        node = map_children(node, lambda child: with_ranges(child, ranges))
+def handed_out(node: Node, ranges: Ranges) -> Node:
+    """An equal copy, no part of which has a truth value. The parts outside any index or average keep the ranges."""
+    inside = Ranges() if isinstance(node, n.Reduce | n.Integral | n.Average) else ranges
+    node = map_children(node, lambda child: handed_out(child, inside))
     copy = type(node)(*node.fields).placed(node.place)
-    copy.__dict__["_ranges"] = ranges
+    copy.__dict__.update(_ranges=ranges, _handed_out=True)
     return copy
 
 
@@ -47,7 +47,7 @@ def substituted(node: Node, arguments: tuple[Any, ...], *, simultaneous: bool) -
         values = {_name(old): _value(new, ranges) for old, new in group}
         _check_draws(node, values, ranges)
         node = substitute(node, values)
-        node = with_ranges(without_constants(node, free_names(node)), ranges.forgetting(values))
+        node = handed_out(without_constants(node, free_names(node)), ranges.forgetting(values))
     return node
 
 

@@ -65,9 +65,9 @@ def free_names(node: Node) -> frozenset[str]:
         case Reduce(_, body, clauses, default):
             names = free_names(body)
             for clause in reversed(clauses):
-                inside = names | free_names(clause.condition) if clause.condition else names
+                inside = names | free_names(clause.condition) if clause.condition is not None else names
                 names = (inside - {clause.name}) | free_names(clause.domain)
-            names |= free_names(default) if default else frozenset()
+            names |= free_names(default) if default is not None else frozenset()
         case Integral(body, name, low, high):
             names = (free_names(body) - {name}) | free_names(low) | free_names(high)
         case _:
@@ -104,12 +104,13 @@ def substitute(node: Node, values: Mapping[str, Node], avoid: frozenset[str] = f
         case Name(name):
             return values.get(name, node)
         case Reduce(operator, body, clauses, default):
-            default = default and substitute(default, values, avoid)
+            default = None if default is None else substitute(default, values, avoid)
             renamed = []
             for clause in clauses:
                 domain = substitute(clause.domain, values, avoid)
                 index = bind(clause.name)
-                renamed.append(Clause(index, domain, clause.condition and substitute(clause.condition, values, avoid)))
+                condition = None if clause.condition is None else substitute(clause.condition, values, avoid)
+                renamed.append(Clause(index, domain, condition))
             return Reduce(operator, substitute(body, values, avoid), tuple(renamed), default)
         case Integral(body, name, low, high):
             low, high = substitute(low, values, avoid), substitute(high, values, avoid)

@@ -109,13 +109,13 @@ def _bare(node: Node) -> str:
             return f"{to_text(then, Level.OR)} if {to_text(condition, Level.OR)} else {to_text(otherwise)}"
         case n.Clause(name, domain, condition):
             text = f"for {name} in {to_text(domain, Level.RANGE)}"
-            return f"{text} if {to_text(condition, Level.OR)}" if condition else text
+            return f"{text} if {to_text(condition, Level.OR)}" if condition is not None else text
         case n.Reduce(operator, body, clauses, default):
             generator = " ".join([_item(operator, body), *map(_bare, clauses)])
             opening, closing = _ENCLOSURES.get(operator, (f"{operator}(", ")"))
-            return (
-                opening + (f"({generator}), default={to_text(default, Level.SUM)}" if default else generator) + closing
-            )
+            if default is not None:
+                generator = f"({generator}), default={to_text(default, Level.SUM)}"
+            return opening + generator + closing
         case n.Listing("set" | "vector" as operator, (n.Range() as alone,)):
             return to_text(alone, Level.ATOM).join(_ENCLOSURES[operator])
         case n.Listing(operator, members):

@@ -220,7 +220,7 @@ class Typesetter:
             text = " ".join(
                 [*(_LARGE[name] + small._limits(clause, ends=name in ("sum", "prod")) for clause in clauses), body]
             )
-            if node.default:
+            if node.default is not None:
                 return Piece(fenced("(", rf"{text};\ {_LARGE[name]}\emptyset := {small.text(node.default)}", ")"))
             return Piece(text, Level.PRODUCT, greedy=True)
         if name in ("all", "any"):
@@ -245,13 +245,13 @@ class Typesetter:
 
     def _ranging(self, clause: n.Clause) -> list[str]:
         where = self.membership(self.name(clause.name), clause.domain)
-        return [where, self.text(clause.condition, Level.OR)] if clause.condition else [where]
+        return [where, self.text(clause.condition, Level.OR)] if clause.condition is not None else [where]
 
     def _limits(self, clause: n.Clause, *, ends: bool) -> str:
         rows, index = self._ranging(clause), self.name(clause.name)
         if isinstance(clause.domain, n.Range):
             low, high = (self.text(end, Level.SUM) for end in clause.domain.fields)
-            if ends and not clause.condition:
+            if ends and clause.condition is None:
                 return f"_{{{index}={low}}}^{{{high}}}"
             if clause.domain.low != _MINUS_INFINITY:
                 rows[0] = (
