@@ -131,7 +131,7 @@ class _Converter:
             case sp.UnevaluatedExpr():
                 return self.node(expr.args[0])
             case sp.Indexed() if isinstance(expr.base, sp.IndexedBase):
-                return n.Index(self.node(expr.base), self.nodes(expr.indices))
+                return n.Index(self.node(expr.base), tuple(map(self._position, expr.indices)))
             case sp.Tuple():
                 return n.Listing("vector", self.nodes(expr))
             case sp.Add():
@@ -198,6 +198,14 @@ class _Converter:
             within = [n.Compare(("<=", "<="), (self.node(low), i, self.node(high))) for low, high in expr.args[2:]]
             return n.Call("ind", (conjunction([relation(i, "==", j), *within]),))
         raise _unsupported(expr)
+
+    def _position(self, index: Any) -> Node:
+        """A program that counts entries from 0 would have each of them taken for its neighbour."""
+        node, holds = self.node(index), self.ranges.holds
+        from_zero = isinstance(node, n.Name) and holds(relation(node, ">=", ZERO))
+        if not holds(relation(node, ">", ZERO)) and (from_zero or holds(relation(node, "<=", ZERO))):
+            raise InputError(f"the index `{index}` may be below 1", None, "the first entry of a vector is `p[1]`")
+        return node
 
     def _bounded(self, index: Any) -> Node:
         """Sympy takes an Idx to lie within its bounds, and may have used that."""

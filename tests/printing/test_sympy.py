@@ -88,6 +88,8 @@ def test_export_has_the_papers_meaning(text, expr):
         (sp.IndexedBase("q", offset=1)[1], "no counterpart"),
         (sp.Indexed(sp.Tuple(5, 6), k), "no counterpart"),
         (sp.MatrixSymbol("F", 2, 2)[1, 1], "no counterpart"),
+        (p[0], "may be below 1"),
+        (sp.Sum(p[sp.Idx("i", 3)], sp.Idx("i", 3)), "may be below 1"),
         (sp.Heaviside(x), "no counterpart"),
         (sp.Mod(x, 2), "no counterpart"),
         (type("Mean", (sp.Sum,), {})(k, (k, 1, 3)), "Mean has no counterpart"),
