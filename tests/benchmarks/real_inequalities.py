@@ -1,4 +1,4 @@
-"""The real prover beside CoqInterval, on the inequalities of tests/real/inequalities.py.
+"""The real prover beside CoqInterval, on the inequalities of tests/real/inequalities.py, its known failures included.
 
     python tests/benchmarks/real_inequalities.py [--seconds 5] [NAME ...]
 
@@ -17,13 +17,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from real.inequalities import TRUE, goal_of
+from real.inequalities import BEYOND, TRUE, goal_of
 
 from proofcheck.kernel.real.check import check
 from proofcheck.language import nodes as n
 from proofcheck.language.terms import free_names, links
 from proofcheck.prover.real import prove
 
+LISTED = TRUE | BEYOND
 FUNCTIONS = {"abs": "Rabs", **{name: name for name in ("sqrt", "exp", "ln", "sin", "cos", "tan", "atan")}}
 PRELUDE = "From Coq Require Import Reals.\nFrom Interval Require Import Tactic.\nOpen Scope R_scope.\n"
 
@@ -108,10 +109,10 @@ def run_ours(goal):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=list(TRUE))
+    parser.add_argument("names", nargs="*", default=list(LISTED))
     parser.add_argument("--seconds", type=int, default=5, help="the wall time allowed to each attempt of CoqInterval")
     arguments = parser.parse_args()
-    goals, theorems = {name: goal_of(*TRUE[name]) for name in arguments.names}, {}
+    goals, theorems = {name: goal_of(*LISTED[name]) for name in arguments.names}, {}
     for name, goal in goals.items():
         try:
             theorems[name] = theorem(goal)

@@ -1,0 +1,39 @@
+"""Certificates that commit 1899021 wrote: its whole registry, and claims for the rules that the registry leaves out.
+
+They must verify for ever, so they are never written again.
+"""
+
+import json
+import lzma
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from proofcheck.kernel.certificate import verify
+from proofcheck.kernel.logic.axioms import AXIOMS
+from proofcheck.kernel.real.check import RULES
+
+VERDICTS = {
+    "registry": {"proved": 116, "refuted": 27},
+    "rules": {"proved": 20, "refuted": 3, "undefined": 1},
+    "restricted": {"proved": 1},
+}
+
+
+def stored(name):
+    return lzma.decompress(Path(__file__).with_name(f"{name}.json.xz").read_bytes()).decode()
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_a_released_certificate_verifies(name):
+    assert Counter(result.judgement.verdict for result in verify(json.loads(stored(name)))) == VERDICTS[name]
+
+
+def test_they_use_every_rule_axiom_and_kind_of_proof():
+    """But for `reindexing`, which that commit's prover never used."""
+    records = [x for name in VERDICTS for x in json.loads(stored(name))["results"]]
+    text = json.dumps([{**record, "id": None} for record in records])
+    steps = ["signless", "then", "witness", "instance", "multiply", "axiom", "real"]
+    kinds = ["exhaustion", "stairs", "links", "application", "undefined_at", "restricted_to"]
+    assert [word for word in (*RULES, *AXIOMS, *steps, *kinds) if f'"{word}"' not in text] == ["reindexing"]
