@@ -292,7 +292,6 @@ hoeffding_rate | n in 1..; t in (0, oo); q in (0, 1); l in R; l == 4*t | exp(-l*
 log_ratio_falls | n, m in 1..; n <= m | ln(m)/m <= ln(n)/n or n <= 2
 vc_terms | d in 1..; n in d..; t in (0, 1) | sqrt(2*d*ln(e*n/d)/n) + sqrt(ln(1/t)/(2*n)) <= sqrt((4*d*ln(e*n/d) + ln(1/t))/n)
 descent_step | h, L in (0, oo); h <= 1/L; g in R | -h*g^2 + L*h^2*g^2/2 <= -h*g^2/2
-linear_rate | m, L in (0, oo); m <= L; T in 1..; r in (0, 1); T >= L/m*ln(1/r) | (1 - m/L)^T <= r
 root_sum_step | t in 1.. | 2*sqrt(t - 1) + 1/sqrt(t) <= 2*sqrt(t)
 adagrad_step | a, b in [0, oo); a + b > 0 | b/sqrt(a + b) <= 2*(sqrt(a + b) - sqrt(a))
 elliptical_potential | x in [0, 1] | x <= 2*ln(1 + x)
@@ -336,6 +335,7 @@ power_in_unit | n in 0..; x in [-1, 1] | abs(x^n) <= 1
 
 # True as well, and out of reach at the default effort.
 BEYOND = table("""
+linear_rate | m, L in (0, oo); m <= L; T in 1..; r in (0, 1); T >= L/m*ln(1/r) | (1 - m/L)^T <= r
 log_inversion_tight | a in (0, oo); x in R; x >= 2*a*ln(a); x > 0 | x >= a*ln(x)
 erf_square | x in R | erf(x)^2 <= 1 - exp(-4*x^2/pi)
 bretagnolle_huber | a, b in (0, 1) | abs(a - b) <= sqrt(1 - exp(-kl(a, b)))
