@@ -8,6 +8,7 @@ change.
 
 from __future__ import annotations
 
+import asyncio
 import math
 import os
 import pickle
@@ -15,8 +16,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from importlib.metadata import version
 from queue import Empty, SimpleQueue
@@ -47,7 +48,7 @@ class OnCluster(workers.Pool):
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}", hint=hint) from None
         super().__init__(1)
         self._timeout, self._release = timeout, version("proofcheck")
-        self._executor = self._client.get_executor(pure=False)
+        self._loop = self._client.sync(_running_loop)
         self._sent: dict[Future[bytes], Task] = {}
         self._back: SimpleQueue[Future[bytes]] = SimpleQueue()
         self._lost: ConnectionError | None = None
@@ -72,7 +73,8 @@ class OnCluster(workers.Pool):
     def _start(self, task: Task) -> None:
         if self._lost:
             raise ConnectionError(*self._lost.args)
-        future = self._executor.submit(_in_child, task.pickled(), self._timeout, self._release)
+        remote = self._client.submit(_in_child, task.pickled(), self._timeout, self._release, pure=False)
+        future = asyncio.run_coroutine_threadsafe(_fetched(remote), self._loop)
         self._sent[future] = task
         future.add_done_callback(self._back.put)
 
@@ -90,7 +92,7 @@ class OnCluster(workers.Pool):
     def _answer(self, future: Future[bytes]) -> Answer:
         if not self._lost and time.monotonic() > self._looked + PATIENCE:
             self._look()
-        if future.cancelled():
+        if future.cancelled() or isinstance(future.exception(), (CancelledError, asyncio.CancelledError)):
             return Answer(error=ConnectionError("the scheduler dropped the job"))
         return Answer(error=error) if (error := future.exception()) else workers.unpickled(future.result())
 
@@ -98,6 +100,15 @@ class OnCluster(workers.Pool):
         """The scheduler cancels the jobs of a client that has left."""
         with suppress(OSError):
             self._client.close(timeout=PATIENCE)
+
+
+async def _running_loop() -> asyncio.AbstractEventLoop:
+    return asyncio.get_running_loop()
+
+
+async def _fetched(remote: Awaitable[bytes]) -> bytes:
+    """Dask's own executor prints a traceback for each result that is on its way when the client leaves."""
+    return await remote
 
 
 def _in_child(job: bytes, timeout: float | None, release: str) -> bytes:
