@@ -109,6 +109,11 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
             terminalreporter.line(line)
 
 
+def _input_root(config: pytest.Config) -> Path | None:
+    root = config.getini("proofcheck_input_root")
+    return config.rootpath / root if root else None
+
+
 class ClaimFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
         """A claim that cannot be read is a failing test, so that the others still run."""
@@ -116,9 +121,8 @@ class ClaimFile(pytest.File):
         from proofcheck.audit.targets import select
         from proofcheck.printable import printable
 
-        root = self.config.getini("proofcheck_input_root")
         with limits.deep_recursion():
-            selection = select([str(self.path)], input_root=self.config.rootpath / root if root else None)
+            selection = select([str(self.path)], input_root=_input_root(self.config))
         items: list[pytest.Item] = []
         for entry in selection.entries:
             items.append(ClaimItem.from_parent(self, name=printable(entry.id), entry=entry))
@@ -151,7 +155,9 @@ class ClaimItem(pytest.Item):
             result = check([self.entry], options)[self.entry]
             self.user_properties.append(("verdict", str(result.judgement.verdict.value)))
             if exit_code([result]):
-                pytest.fail("\n".join(line.plain for line in audit_lines([result])), pytrace=False)
+                pytest.fail(
+                    "\n".join(line.plain for line in audit_lines([result], (), _input_root(self.config))), pytrace=False
+                )
         if result.judgement.verdict.is_false:
             pytest.xfail(printable(self.entry.erratum) or "needed only by a claim that has an erratum")
 

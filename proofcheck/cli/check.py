@@ -61,7 +61,7 @@ def check(
     if as_json:
         show_json(document(map(result_json, results), errors, selection.unchecked, interrupted=interrupted))
     elif results:
-        show(audit_lines(results, selection.unchecked))
+        show(audit_lines(results, selection.unchecked, input_root))
     for problem in errors:
         complain(problem)
     if interrupted:

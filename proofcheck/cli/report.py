@@ -62,7 +62,7 @@ def report(
     if len(finished) < len(entries):
         raise KeyboardInterrupt
     results = [finished[entry] for entry in entries]
-    outline = Outline(results, selection.errors)
+    outline = Outline(results, selection.errors, input_root)
     title = ", ".join(targets or []) or ("A claim" if claim else "The bundled claims")
     provenance = f"Checked by proofcheck {version('proofcheck')} with effort {effort:g} and seed {seed}."
     if selection.unchecked:

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from proofcheck.audit.entries import Entry
@@ -73,7 +74,10 @@ class Section:
 class Outline:
     """Results in reading order: each claim is followed by its steps and its `needs`. `unread` lists the bad input."""
 
-    def __init__(self, results: Iterable[Result], errors: Iterable[InputError] = ()) -> None:
+    def __init__(
+        self, results: Iterable[Result], errors: Iterable[InputError] = (), input_root: Path | None = None
+    ) -> None:
+        self._input_root = input_root
         self.unread = list(map(_error, errors))
         self.results = {result.entry: result for result in results}
         below = {part for entry in self.results for part in self.parts(entry)}
@@ -105,7 +109,7 @@ class Outline:
         return f"{len(self.entries)} claim{'s' * (len(self.entries) != 1)}: {counts}.{unread}"
 
     def section(self, entry: Entry) -> Section:
-        found = section(entry, self.results[entry])
+        found = section(entry, self.results[entry], self._input_root)
         repairs = [other for other in self.entries if other.repairs == entry.id]
         leaning = [other for other in self.tops if entry in self.results[other].rests_on]
         found.facts.extend(
@@ -114,13 +118,13 @@ class Outline:
         return found
 
 
-def section(entry: Entry, result: Result | None = None) -> Section:
+def section(entry: Entry, result: Result | None = None, input_root: Path | None = None) -> Section:
     problem, judgement = entry.problem, result.judgement if result else None
     ranges = [line for line in problem.lines if isinstance(line, Parameter | Hypothesis)]
     roots = [problem.statement, *(line.domain if isinstance(line, Parameter) else line.condition for line in ranges)]
     used = {line.name for root in roots for line in lines_used(problem.scope, root)}
     lines = [line for line in problem.lines if isinstance(line, Parameter | Hypothesis) or line.name in used]
-    facts = list(_findings(result)) if result else []
+    facts = list(_findings(result, input_root)) if result else []
     prose = {"Erratum": entry.erratum, "Note": entry.note, "Repairs": entry.repairs}
     facts += [(label, [text]) for label, text in prose.items() if text]
     if cited := dict.fromkeys(citation.cited for citation in entry.citations):
@@ -166,12 +170,12 @@ def _rows(problem: Problem, links: Sequence[Judgement]) -> list[Row]:
     return [Row(r"\text{and } " * bool(k) + setter.text(part, Level.NOT)) for k, part in enumerate(parts)]
 
 
-def _findings(result: Result) -> Iterator[tuple[str, Phrase]]:
+def _findings(result: Result, input_root: Path | None) -> Iterator[tuple[str, Phrase]]:
     entry, judgement = result.entry, result.judgement
     if entry.restricted_to:
         yield "Only for", [Code(phrases.point_phrase(dict(entry.restricted_to)))]
     if witness := judgement.witness:
-        yield from _counterexample(entry, judgement, witness)
+        yield from _counterexample(judgement, witness, phrases.eval_command(entry, witness, input_root))
     elif grounds := phrases.grounds_phrase(judgement):
         yield "Grounds", [grounds]
     if elsewhere := judgement.undefined_at:
@@ -185,7 +189,7 @@ def _findings(result: Result) -> Iterator[tuple[str, Phrase]]:
         )
 
 
-def _counterexample(entry: Entry, judgement: Judgement, witness: Observation) -> Iterator[tuple[str, Phrase]]:
+def _counterexample(judgement: Judgement, witness: Observation, command: str) -> Iterator[tuple[str, Phrase]]:
     if witness.at:
         yield "Witness", point(witness)
     if judgement.links and judgement.verdict is Verdict.REFUTED:
@@ -196,7 +200,6 @@ def _counterexample(entry: Entry, judgement: Judgement, witness: Observation) ->
         yield "Margin", ["0, an exact tie" if witness.margin == "0" else Math(_decimal(witness.margin))]
     remarks = [("Cause", witness.cause), ("Method", ", ".join(witness.methods))]
     yield from ((label, [text]) for label, text in [*remarks, *(("Warning", w) for w in witness.warnings)] if text)
-    command = phrases.eval_command(entry, witness)
     long: Phrase = ["the witness is long: ", Code("proofcheck check --json"), " gives it whole"]
     yield "Reproduce", [Code(command)] if len(command) <= _LONG_COMMAND else long
 

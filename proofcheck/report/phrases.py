@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping
+from pathlib import Path
 
 from proofcheck.audit.entries import Entry
 from proofcheck.audit.results import Result
@@ -75,25 +76,26 @@ def standing_phrase(result: Result) -> str:
     return f"its proof rests on a false step: {names}"
 
 
-def target_words(entry: Entry) -> list[str]:
-    """The command-line words that name a claim."""
+def target_words(entry: Entry, input_root: Path | None) -> list[str]:
+    """The command-line words that name a claim, and let it be read."""
     if entry.place.file == "--claim":
         lines = [word for line in entry.problem.lines for word in ("--given", line_text(line))]
         return [*lines, "--claim", to_text(entry.problem.statement)]
-    target = entry.target or entry.id
-    return [f"./{target}" if target.startswith("-") else target]
+    target = f"./{entry.target}" if entry.target.startswith("-") else entry.target
+    in_manuscript = target.partition("::")[0].lower().endswith(".tex")
+    return [target, "--input-root", str(input_root)] if input_root and in_manuscript else [target]
 
 
-def eval_command(entry: Entry, witness: Observation) -> str:
-    return _command("eval", *target_words(entry), *_at(witness.at))
+def eval_command(entry: Entry, witness: Observation, input_root: Path | None) -> str:
+    return _command("eval", *target_words(entry, input_root), *_at(witness.at))
 
 
-def tighten_command(entry: Entry) -> str:
+def tighten_command(entry: Entry, input_root: Path | None) -> str:
     """Names a constant if the claim defines just one."""
     lines = entry.problem.scope.definitions_used(entry.problem.statement)
     constants = [line.name for line in lines if _is_constant(line)]
     named = ["--constant", constants[0]] if len(constants) == 1 else []
-    return _command("tighten", *target_words(entry), *named, *_at(dict(entry.restricted_to)))
+    return _command("tighten", *target_words(entry, input_root), *named, *_at(dict(entry.restricted_to)))
 
 
 def _at(values: Mapping[str, str]) -> list[str]:

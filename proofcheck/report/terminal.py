@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from rich.text import Text
 
@@ -28,7 +29,9 @@ _STYLES = {
 _ID_WIDTH = 44
 
 
-def audit_lines(results: Sequence[Result], unchecked: Sequence[tuple[str | None, Place]] = ()) -> Iterator[Text]:
+def audit_lines(
+    results: Sequence[Result], unchecked: Sequence[tuple[str | None, Place]] = (), input_root: Path | None = None
+) -> Iterator[Text]:
     """One line a claim, with steps under their result; then each refutation in full; then the totals."""
     rows = list(_grouped(results))
     width = min(_ID_WIDTH, max((2 * depth + len(result.entry.id) for depth, result in rows), default=0))
@@ -39,7 +42,7 @@ def audit_lines(results: Sequence[Result], unchecked: Sequence[tuple[str | None,
     for _, result in rows:
         if result.judgement.witness:
             yield Text()
-            yield from _refutation(result)
+            yield from _refutation(result, input_root)
     yield Text()
     yield from _totals([result for _, result in rows], len(unchecked))
 
@@ -85,7 +88,7 @@ def _field(label: str, text: str) -> Text:
     return Text.assemble((f"  {label:<10}", "bold"), " ", lines)
 
 
-def _refutation(result: Result) -> Iterator[Text]:
+def _refutation(result: Result, input_root: Path | None) -> Iterator[Text]:
     entry, judgement = result.entry, result.judgement
     witness, statement = judgement.witness, entry.problem.statement
     assert witness
@@ -111,10 +114,10 @@ def _refutation(result: Result) -> Iterator[Text]:
         if link.witness and position != witness.link:
             yield _field(f"link {position + 1}", f"{to_text(links(statement)[position])}\n{_failure(link.witness)}")
     yield from [_field("erratum", entry.erratum)] * bool(entry.erratum)
-    command = phrases.eval_command(entry, witness)
+    command = phrases.eval_command(entry, witness, input_root)
     yield _field("reproduce", command if len(command) < 2000 else "the witness is long: `--json` gives it whole")
     if judgement.verdict is Verdict.REFUTED and isinstance(statement, n.Compare) and witness.at:
-        yield _field("constants", phrases.tighten_command(entry))
+        yield _field("constants", phrases.tighten_command(entry, input_root))
 
 
 def _failure(seen: Observation) -> str:

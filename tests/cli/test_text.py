@@ -96,14 +96,20 @@ FALSE = "% proofcheck: n in 1..3\n\\[ 2n < 5 \\label{it's} \\]\n"
 @pytest.mark.parametrize(
     ("arguments", "files"),
     [
+        (["paper/main.tex", "--input-root", "."], {"paper/main.tex": "\\input{../shared}", "shared.tex": FALSE}),
         (["./-dash.tex"], {"-dash.tex": FALSE}),
         ([f"{NAME}  $x.tex"], {f"{NAME}  $x.tex": FALSE}),
         (["--given", "x in [-3, 3]", "--claim", "-x < 2", "--at", "x=-5/2"], {}),
     ],
-    ids=["dash", "odd-name", "inline"],
+    ids=["input-root", "dash", "odd-name", "inline"],
 )
 def test_the_printed_commands_work(cli, tmp_path, arguments, files):
     (tmp_path / "paper").mkdir()
     reproduce, constants = printed_commands(cli("check", *arguments, files=files).out)
     assert cli(*reproduce, "--json").results[0]["true"] is False
     assert cli(*constants, "--json", "--timeout=1e-9").results[0]["constant"]
+
+
+def test_a_report_gives_the_same_command(cli, tmp_path):
+    cli("report", "f.tex", "--input-root", tmp_path, "--out", "r.md", files={"f.tex": FALSE})
+    assert f"--input-root {tmp_path} --at n=3" in (tmp_path / "r.md").read_text()
