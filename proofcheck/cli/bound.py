@@ -9,12 +9,14 @@ import typer
 
 from proofcheck.cli.console import show, show_json, tracked
 from proofcheck.cli.files import check_writable, write_file
+from proofcheck.cli.layouts import Columns, Decimal, Footer, Header, Separator, Skip, Thousands, layouts
 from proofcheck.cli.options import AsJson
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The papers' bounds on your data.")
 
 _FILES = "A .npy, .npz, IDX or CSV file"
 _DELTA = "0.05"
+_BESIDE = ("unlabelled", "losses", "cell-bounds")
 
 Delta = Annotated[str, typer.Option(metavar="D", help="The probability with which a bound may fail.")]
 Seed = Annotated[int, typer.Option(help="Fixes the random choices. Choose it before you see a result.")]
@@ -60,13 +62,25 @@ def robustness(
         int | None, typer.Option(help="Pseudo-robustness: epsilon holds for only this many samples.")
     ] = None,
     seed: Seed = 0,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    thousands: Thousands = None,
+    header: Header = None,
+    skip: Skip = None,
+    footer: Footer = None,
+    columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
-    """The number of cells seen, and the generalization bounds that follow from it."""
+    """The number of cells seen, and the generalization bounds that follow from it.
+
+    The options from --separator to --columns describe DATA. For another file, put its option before the value, as in
+    --skip losses=2.
+    """
     from proofcheck.data.robustness import robustness_bounds
     from proofcheck.report.bounds import robustness_json, robustness_lines
     from proofcheck.report.document import document
 
+    stated = layouts(separator, decimal, thousands, header, skip, footer, columns, owners=_BESIDE)
     result = robustness_bounds(
         data,
         delta=delta,
@@ -84,6 +98,10 @@ def robustness(
         cell_bounds=cell_bounds,
         unseen_bound=unseen_bound,
         robust_count=robust_count,
+        layout=stated[""],
+        unlabelled_layout=stated["unlabelled"],
+        losses_layout=stated["losses"],
+        cell_bounds_layout=stated["cell-bounds"],
         progress=tracked,
     )
     if as_json:
@@ -99,6 +117,13 @@ def rademacher(
     data_range: Range = None,
     trials: Annotated[int, typer.Option(help="How many vectors of signs to draw.")] = 32,
     seed: Seed = 0,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    thousands: Thousands = None,
+    header: Header = None,
+    skip: Skip = None,
+    footer: Footer = None,
+    columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
     """Rademacher averages, and three bounds on the supremum deviation."""
@@ -106,7 +131,10 @@ def rademacher(
     from proofcheck.report.bounds import rademacher_json, rademacher_lines
     from proofcheck.report.document import document
 
-    result = rademacher_bounds(losses, delta=delta, data_range=data_range, trials=trials, seed=seed, progress=tracked)
+    layout = layouts(separator, decimal, thousands, header, skip, footer, columns)[""]
+    result = rademacher_bounds(
+        losses, delta=delta, data_range=data_range, trials=trials, seed=seed, layout=layout, progress=tracked
+    )
     if as_json:
         show_json(document([rademacher_json(result)]))
     else:
@@ -123,16 +151,29 @@ def plot_robustness(
     data_range: DataRange = None,
     trials: Annotated[int, typer.Option(help="How many times to repeat whatever is random.")] = 10,
     seed: Seed = 0,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    thousands: Thousands = None,
+    header: Header = None,
+    skip: Skip = None,
+    footer: Footer = None,
+    columns: Columns = None,
 ) -> None:
     """Draw K against the number of cells seen, and the bounds that they give."""
     from proofcheck.data.experiments import data_trials, synthetic_trials
     from proofcheck.errors import InputError
+    from proofcheck.report.bounds import left_out_lines
     from proofcheck.report.experiments import data_figure, figure_format, rendered, synthetic_figure
 
     form = figure_format(out)
     check_writable(out)
+    layout = layouts(separator, decimal, thousands, header, skip, footer, columns)[""]
     if data:
-        figure = data_figure(data_trials(data, data_range, delta, trials, seed, tracked))
+        found = data_trials(data, data_range, delta, trials, seed, tracked, layout)
+        show(left_out_lines(dict.fromkeys(each.left_out for each in found if each.left_out)))
+        figure = data_figure(found)
+    elif layout:
+        raise InputError(f"--{next(iter(layout))} needs a data set")
     elif data_range:
         raise InputError("--range needs a data set: the synthetic laws lie in [0, 1]")
     else:
@@ -150,14 +191,24 @@ def plot_rademacher(
     delta: Delta = _DELTA,
     data_range: Range = None,
     seed: Seed = 0,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    thousands: Thousands = None,
+    header: Header = None,
+    skip: Skip = None,
+    footer: Footer = None,
+    columns: Columns = None,
 ) -> None:
     """Draw the three Rademacher bounds as the sample grows."""
     from proofcheck.data.experiments import example_losses, growing_samples
+    from proofcheck.report.bounds import left_out_lines
     from proofcheck.report.experiments import figure_format, rademacher_figure, rendered
 
     form = figure_format(out)
     check_writable(out)
-    results = growing_samples(losses or example_losses(seed), data_range, delta, seed, tracked)
+    layout = layouts(separator, decimal, thousands, header, skip, footer, columns)[""]
+    results = growing_samples(losses or example_losses(seed), data_range, delta, seed, tracked, layout)
+    show(left_out_lines(results[-1].left_out.values()))
     title = Path(losses).name if losses else "50 functions of small variance"
     write_file(out, rendered(rademacher_figure(results, title), form))
     show([f"wrote {out}"])

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
 from proofcheck.data.files import Data, as_table
+from proofcheck.data.layouts import Layout, LeftOut, Options
 from proofcheck.data.losses import Model
 from proofcheck.data.numbers import Quantity, failure_probability, whole
 from proofcheck.data.placement import Recipe
 from proofcheck.data.rademacher import RademacherBounds, rademacher_bounds
 from proofcheck.data.robustness import RobustnessBounds, bounds_of
-from proofcheck.data.tables import UNIT, Array, Floats, Progress, Span, Table, silently
+from proofcheck.data.tables import Array, Floats, Progress, Table, silently
 
 Law: TypeAlias = Callable[[np.random.Generator, tuple[int, int]], Floats]
 
@@ -64,6 +65,7 @@ class Trials:
     source: str
     partition: str
     runs: Sequence[RobustnessBounds]
+    left_out: LeftOut | None = None
 
 
 def synthetic_trials(delta: Quantity, trials: int, seed: int, progress: Progress = silently) -> list[Trials]:
@@ -86,17 +88,19 @@ def data_trials(
     trials: int,
     seed: int,
     progress: Progress = silently,
+    layout: Options | None = None,
 ) -> list[Trials]:
     """Figures 3 to 5. The grid leaves nothing to chance, so it is run once."""
     seeds = _seeds(delta, trials, seed)
     names = [Path(file).name for file in files]
     found = []
     for name, file in zip(names if len(set(names)) == len(names) else files, files, strict=True):
-        table = Recipe("grid", data_range).read(file)
+        table = as_table(file, "data", Layout.of(layout))
         for kind in ("grid", "projection", "clusters"):
             wanted = seeds[:1] if kind == "grid" else seeds
             placements = (Recipe(kind, data_range).place(table, k) for k in progress(wanted, len(wanted), kind))
-            found.append(Trials(name, kind, [bounds_of(placement, Model(), delta) for placement in placements]))
+            runs = [bounds_of(placement, Model(), delta) for placement in placements]
+            found.append(Trials(name, kind, runs, table.left_out))
     return found
 
 
@@ -112,12 +116,12 @@ def growing_samples(
     delta: Quantity,
     seed: int,
     progress: Progress = silently,
+    layout: Options | None = None,
 ) -> list[RademacherBounds]:
     """The bounds on ever longer runs of the first rows of a table, up to all of it."""
-    span = UNIT if data_range is None else Span.of(*data_range)
-    table = as_table(losses, "losses", span)
+    table = as_table(losses, "losses", Layout.of(layout))
     sizes = np.unique(np.geomspace(min(10, table.rows), table.rows, 25).round().astype(int))
-    heads = [Table(table.values[:m], table.name, table.lines, table.margin) for m in sizes[::-1]]
+    heads = [replace(table, values=table.values[:m]) for m in sizes[::-1]]
     return [
         rademacher_bounds(head, delta=delta, data_range=data_range, seed=seed)
         for head in progress(heads, len(heads), "bounding")

@@ -15,8 +15,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from proofcheck.data.layouts import Layout
 from proofcheck.data.spreadsheets import read_spreadsheet
-from proofcheck.data.tables import Array, Span, Table
+from proofcheck.data.tables import Array, Table
 from proofcheck.errors import InputError, Place, nearest
 
 Data: TypeAlias = ArrayLike | os.PathLike[str] | Table
@@ -26,19 +27,27 @@ _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0
 _DAMAGED = (ValueError, EOFError, SyntaxError, TokenError, NotImplementedError, zipfile.BadZipFile, zlib.error)
 
 
-def as_table(data: Data, name: str, span: Span | None) -> Table:
+def as_table(data: Data, name: str, layout: Layout | None = None, *, labels: bool = False) -> Table:
     """An array, or the file at a path. `FILE::NAME` picks one array of an .npz file.
 
-    `span` is where the entries should lie. It serves only to tell decimal commas from separators.
+    `labels` are read exactly, however many digits they have.
     """
+    layout = layout or Layout()
+    table = _table(data, name, layout, labels)
+    if layout.stated and table.left_out is None:
+        raise InputError("this is an array, and the options of a layout describe only text files", Place(table.name))
+    return table
+
+
+def _table(data: Data, name: str, layout: Layout, labels: bool) -> Table:
     if isinstance(data, Table):
         return data
     if not isinstance(data, str | os.PathLike):
-        return Table.of(data, name)
+        return Table.of(data, name, labels=labels)
     shown = os.fspath(data)
     path, _, member = (shown, "", "") if os.path.exists(shown) else shown.partition("::")
     try:
-        return _read(Path(path), shown, member, span)
+        return _read(Path(path), shown, member, layout, labels)
     except InputError:
         raise
     except OSError as error:
@@ -50,7 +59,7 @@ def as_table(data: Data, name: str, span: Span | None) -> Table:
         raise InputError(f"the file is damaged, or does not hold plain numbers: {error}", Place(shown)) from None
 
 
-def _read(path: Path, name: str, member: str, span: Span | None) -> Table:
+def _read(path: Path, name: str, member: str, layout: Layout, labels: bool) -> Table:
     with path.open("rb") as file:
         mapped = file.peek(len(_NPY)).startswith(_NPY) and path.is_file()
         content = b"" if mapped else file.read()
@@ -66,7 +75,7 @@ def _read(path: Path, name: str, member: str, span: Span | None) -> Table:
         return Table.of(np.load(io.BytesIO(content), allow_pickle=False), name)
     if len(content) >= 4 and content.startswith(b"\0\0") and content[2] in _IDX_TYPES:
         return Table.of(_idx(content, name), name)
-    return read_spreadsheet(content, name, span)
+    return read_spreadsheet(content, name, layout, labels=labels)
 
 
 def _archived(content: bytes, name: str, member: str) -> Array:

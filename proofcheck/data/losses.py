@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from proofcheck.data.files import Data, as_table
 from proofcheck.data.numbers import Quantity, exact, plain, rational, whole
 from proofcheck.data.placement import Placement
-from proofcheck.data.tables import ROUNDING, Array, Span
+from proofcheck.data.tables import ROUNDING, Array, Span, Table
 from proofcheck.errors import InputError, Place
 from proofcheck.evaluate.values import Value
 
@@ -20,9 +19,9 @@ class Model:
     """`losses` and `cell_bounds` have an entry for each row of the data. The rest cannot be read off a sample."""
 
     max_loss: Quantity = 1
-    losses: Data | None = None
+    losses: Table | None = None
     epsilon: Quantity | None = None
-    cell_bounds: Data | None = None
+    cell_bounds: Table | None = None
     unseen_bound: Quantity | None = None
     robust_count: int | None = None
 
@@ -41,14 +40,14 @@ class Model:
         most = self.span.high
         found: dict[str, Value] = {"B": most, "zeta": most}
         if self.cell_bounds is not None:
-            bounds = _by_cell(np.maximum, self._column(self.cell_bounds, "cell_bounds", placement), placement)
+            bounds = _by_cell(np.maximum, self._column(self.cell_bounds, placement), placement)
             unseen = most if self.unseen_bound is None else _at_least_zero(self.unseen_bound, "unseen_bound")
             found["alpha"] = tuple(map(exact, bounds))
             found["alpha_unseen"] = min(unseen, most) if len(bounds) < placement.partition.size else 0
             found["sizes"] = tuple(placement.sizes.tolist())
         if self.losses is None or self.epsilon is None:
             return found
-        losses = self._column(self.losses, "losses", placement)
+        losses = self._column(self.losses, placement)
         values, counts = np.unique(losses, return_counts=True)
         found["train"] = sum((exact(x) * int(k) for x, k in zip(values, counts, strict=True)), fmpq(0)) / len(losses)
         found["epsilon"] = epsilon = _at_least_zero(self.epsilon, "epsilon")
@@ -60,8 +59,7 @@ class Model:
             found |= {"n_hat": robust, "alpha_max": zeta, "zeta_hat": max(exact(values[-1]), zeta - exact(values[0]))}
         return found
 
-    def _column(self, data: Data, name: str, placement: Placement) -> Array:
-        table = as_table(data, name, self.span)
+    def _column(self, table: Table, placement: Placement) -> Array:
         if table.values.shape != (placement.table.rows, 1):
             message = f"it has {table.rows:,} rows and {table.columns:,} columns"
             hint = f"give one column, with a number for each of the {placement.table.rows:,} rows of the data"

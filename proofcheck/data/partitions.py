@@ -62,7 +62,7 @@ class Ruler:
         if (doubtful := lowest != highest).any():
             distinct, inverse = np.unique(sources[doubtful], axis=0, return_inverse=True)
             settled = [min(int((position(source) / self.side).floor()), last) for source in distinct]
-            lowest[doubtful] = np.array(settled)[inverse.ravel()]
+            lowest[doubtful] = np.array(settled, lowest.dtype)[inverse.ravel()]
         return lowest
 
 
@@ -153,6 +153,9 @@ class Labels:
         return "the given labels"
 
     def cells(self, table: Table, progress: Progress = silently) -> Cells:
+        if table.values.dtype.kind == "O":  # the bytes of such an array are addresses, so its entries are ranked
+            ranks = np.unique(table.values, return_inverse=True)[1]
+            table = Table(ranks.reshape(table.values.shape), table.name)
         cells = _numbered(self._labels(table, rows) for rows in table.slices(progress, "placing"))
         if (seen := int(cells.max()) + 1) > self.size:
             raise InputError(f"there are {seen:,} different labels, and only {self.size:,} cells", Place(table.name))
@@ -166,7 +169,9 @@ class Labels:
         bits = min(np.finfo(block.dtype).nmant + 1, 63)
         if len(faults := np.argwhere(~((block == np.floor(block)) & (abs(block) < 2.0**bits)))):
             row, column = map(int, faults[0])
-            raise table.fault(rows.start + row, column, "is not a label", f"labels are whole numbers below 2^{bits}")
+            raise table.fault(
+                rows.start + row, column, "is not a label", f"labels are whole, and as floats below 2^{bits}"
+            )
         return block.astype(np.int64)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from flint import fmpq
 
 from proofcheck.data.files import Data, as_table
+from proofcheck.data.layouts import Layout
 from proofcheck.data.numbers import Quantity, plain, rational, whole
 from proofcheck.data.partitions import Cells, Clusters, Grid, Labels, Partition, Projection, Ruler
-from proofcheck.data.tables import UNIT, Progress, Span, Table, silently
+from proofcheck.data.tables import UNIT, Array, Progress, Span, Table, silently
 from proofcheck.errors import InputError, Place, nearest
 
 _OPTIONS = {
@@ -46,7 +47,7 @@ class Recipe:
     data_range: tuple[Quantity, Quantity] | None = None
     side: Quantity | None = None
     dimensions: int | None = None
-    unlabelled: Data | None = None
+    unlabelled: Table | None = None
     labelled: int | None = None
     cells: Quantity | None = None
 
@@ -65,8 +66,8 @@ class Recipe:
             hint = "give K with --cells: it counts the cells that no sample fell in as well"
             raise InputError("labels do not tell how many cells there are", hint=hint)
 
-    def read(self, data: Data) -> Table:
-        return as_table(data, "data", None if self.partition == "labels" else self._stated() or UNIT)
+    def read(self, data: Data, layout: Layout | None = None) -> Table:
+        return as_table(data, "data", layout, labels=self.partition == "labels")
 
     def place(self, table: Table, seed: int = 0, progress: Progress = silently) -> Placement:
         generator = np.random.default_rng(whole(seed, "seed", 0))
@@ -83,7 +84,7 @@ class Recipe:
                 dimensions = whole(3 if self.dimensions is None else self.dimensions, "dimensions", 1, 1000)
                 partition = Projection.random(span, self._ruler(), (dimensions, table.columns), generator)
             elif self.unlabelled is not None:
-                partition = Clusters(span, _centres(as_table(self.unlabelled, "unlabelled", span), table, span).values)
+                partition = Clusters(span, _centres(self.unlabelled, table, span).values)
             else:
                 rows, others = map(np.sort, np.split(generator.permutation(table.rows), [self._labelled(table)]))
                 partition, sample = Clusters(span, table.values[others]), Table(table.values[rows], table.name)
@@ -109,8 +110,12 @@ def _centres(centres: Table, sample: Table, span: Span) -> Table:
     if centres.columns != sample.columns:
         message = f"it has {centres.columns:,} columns, and {sample.name} has {sample.columns:,}"
         raise InputError(message, Place(centres.name))
-    if np.array_equal(centres.values, sample.values):
+    span.check(centres, _RANGE_HINT)
+    if centres.rows == sample.rows and np.array_equal(_sorted_rows(centres), _sorted_rows(sample)):
         hint = "the partition must not depend on the sample; leave out --unlabelled to split the rows at random"
         raise InputError("the unlabelled points are the sample itself", Place(centres.name), hint)
-    span.check(centres, _RANGE_HINT)
     return centres
+
+
+def _sorted_rows(table: Table) -> Array:
+    return np.asarray(table.values[np.lexsort(table.values.T)])

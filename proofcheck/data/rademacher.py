@@ -12,6 +12,7 @@ from flint import fmpq
 
 from proofcheck.data.files import Data, as_table
 from proofcheck.data.formulas import Bound, formulas
+from proofcheck.data.layouts import Layout, LeftOut, Options
 from proofcheck.data.numbers import Quantity, as_fraction, failure_probability, upward, whole
 from proofcheck.data.tables import ROUNDING, UNIT, Floats, Progress, Span, Table, silently
 
@@ -27,7 +28,8 @@ class RademacherBounds:
 
     Each fails with probability at most delta, and one that needs more samples is left out. `average` holds the
     Monte-Carlo Rademacher averages and `variance` the empirical wimpy variances, `raw` and `centralized`, rounded
-    upward. The raw ones are those of the values less the lower end of the range.
+    upward. The raw ones are those of the values less the lower end of the range. `left_out` has an entry for
+    `losses` if that was a text file.
     """
 
     m: int
@@ -38,6 +40,7 @@ class RademacherBounds:
     average: Mapping[str, Decimal]
     variance: Mapping[str, Decimal]
     bound: Mapping[str, Bound]
+    left_out: Mapping[str, LeftOut]
 
 
 def rademacher_bounds(
@@ -47,6 +50,7 @@ def rademacher_bounds(
     data_range: tuple[Quantity, Quantity] | None = None,
     trials: int = TRIALS,
     seed: int = 0,
+    layout: Options | None = None,
     progress: Progress = silently,
 ) -> RademacherBounds:
     """The bounds for `losses`, an array or a file with a row for each sample and a column for each function.
@@ -56,7 +60,7 @@ def rademacher_bounds(
     failure = failure_probability(delta)
     span = UNIT if data_range is None else Span.of(*data_range)
     generator = np.random.default_rng(whole(seed, "seed", 0))
-    table = as_table(losses, "losses", span)
+    table = as_table(losses, "losses", Layout.of(layout))
     trials = whole(trials, "trials", 1, min(_MOST_TRIALS, max(1, _MOST_SUMS // table.columns)))
     span.check(table, "state the range that any value could take with --range LOW HIGH", progress)
 
@@ -86,6 +90,7 @@ def bounds_with_signs(
             for name, claim in claims.items()
             if claim.applies(point)
         },
+        {"losses": table.left_out} if table.left_out else {},
     )
 
 

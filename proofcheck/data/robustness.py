@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from proofcheck.data.files import Data
+from proofcheck.data.files import Data, as_table
 from proofcheck.data.formulas import Bound, formulas
+from proofcheck.data.layouts import Layout, LeftOut, Options
 from proofcheck.data.losses import Model
 from proofcheck.data.numbers import Quantity, as_fraction, failure_probability
 from proofcheck.data.placement import Placement, Recipe
-from proofcheck.data.tables import Progress, silently
+from proofcheck.data.tables import Progress, Table, silently
+from proofcheck.errors import InputError
 
 OLDER = "prop1"
 _BY_COUNT = (OLDER, "theorem1", "theorem1_repaired")
@@ -26,6 +28,7 @@ class RobustnessBounds:
 
     `deviation` holds what each result adds to the training loss and the robustness terms, and `bound` the whole
     bound on the expected loss, if losses were given. Their keys are bundled ids without `robustness.`.
+    `left_out` has an entry for each argument that was a text file.
     """
 
     partition: str
@@ -38,6 +41,7 @@ class RobustnessBounds:
     training_loss: Fraction | None
     deviation: Mapping[str, Bound]
     bound: Mapping[str, Bound]
+    left_out: Mapping[str, LeftOut] = field(default_factory=dict)
 
 
 def robustness_bounds(
@@ -58,6 +62,10 @@ def robustness_bounds(
     cell_bounds: Data | None = None,
     unseen_bound: Quantity | None = None,
     robust_count: int | None = None,
+    layout: Options | None = None,
+    unlabelled_layout: Options | None = None,
+    losses_layout: Options | None = None,
+    cell_bounds_layout: Options | None = None,
     progress: Progress = silently,
 ) -> RobustnessBounds:
     """The bounds for `data`, an array or a file with one sample to a row.
@@ -65,9 +73,23 @@ def robustness_bounds(
     The options are those of `proofcheck bound robustness`, and docs/bounds.md explains each.
     """
     failure_probability(delta)
-    recipe = Recipe(partition, data_range, side, dimensions, unlabelled, labelled, cells)
-    model = Model(max_loss, losses, epsilon, cell_bounds, unseen_bound, robust_count)
-    return bounds_of(recipe.place(recipe.read(data), seed, progress), model, delta)
+    centres = _beside(unlabelled, "unlabelled", unlabelled_layout)
+    recipe = Recipe(partition, data_range, side, dimensions, centres, labelled, cells)
+    loss_table = _beside(losses, "losses", losses_layout)
+    bound_table = _beside(cell_bounds, "cell_bounds", cell_bounds_layout)
+    model = Model(max_loss, loss_table, epsilon, bound_table, unseen_bound, robust_count)
+    table = recipe.read(data, Layout.of(layout))
+    tables = {"data": table, "unlabelled": centres, "losses": loss_table, "cell_bounds": bound_table}
+    left_out = {name: read.left_out for name, read in tables.items() if read and read.left_out}
+    return replace(bounds_of(recipe.place(table, seed, progress), model, delta), left_out=left_out)
+
+
+def _beside(data: Data | None, name: str, options: Options | None) -> Table | None:
+    """One of the tables that may be given beside the sample."""
+    layout = Layout.of(options, name.replace("_", "-"))
+    if data is None and layout.stated:
+        raise InputError(f"a layout is stated for `{name}`, which is not given", hint=f"add --{layout.owner} FILE")
+    return None if data is None else as_table(data, name, layout)
 
 
 def bounds_of(placement: Placement, model: Model, delta: Quantity) -> RobustnessBounds:

@@ -1,231 +1,213 @@
-"""Tables from text, as spreadsheets save it. Where a file has two readings, the user is asked and none is guessed."""
+"""Tables from text. Where a file has two readings, the error names the option that settles it, and none is guessed."""
 
 from __future__ import annotations
 
-import codecs
-import csv
-import io
-import itertools
-import math
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 
-from proofcheck.data.tables import Span, Table
-from proofcheck.errors import InputError, Place
+from proofcheck.data.headings import WHOLE, chosen_columns, heading, may_be_header
+from proofcheck.data.layouts import Layout, LeftOut, Omission, runs
+from proofcheck.data.numerals import NOTATIONS, Notation, is_number, shorten_singles
+from proofcheck.data.sheets import Row, Sheet, shown
+from proofcheck.data.tables import Array, Floats, Table, integers
 
-_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,4})?", re.ASCII)
-_PLAIN = re.compile(r"[\d. +-]*", re.ASCII)
-_PAIR = re.compile(r"[-+]?\d+(,\d+([eE][-+]?\d+)?)?", re.ASCII)
-_DECIMAL = re.compile(r"(?<![\w.])\d+[.,]\d+(?![\w.])")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}", re.ASCII)
-_WORD = re.compile(r"[^\W\d_]{2}|^\W*[^\W\d_]")
-_MISSING = re.compile(r"#?n/?a|[-+]?(nan|inf|infinity)|null|none|missing|#[a-z/0]+[!?]|true|false", re.IGNORECASE)
-_SEPARATORS = {"\t": "\t", ";": ";", "|": r"\|", " ": r"\d +[-+]?\.?\d", ",": ","}
-_SNIFFED = 200
-_SHORT = 16  # a decimal of up to 15 digits and a point is the shortest one for its float
+_MAY_GROUP = re.compile(r"\s*[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}[\s%]*")
+_INDEX = re.compile(r"(.*[ _.])?(id|idx|index)|row|no\.?|nr\.?|#|level_\d+", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum|all|overall|mean|average|avg|median|std", re.IGNORECASE)
+_SHORTENED = 10**11  # from here on, spreadsheets save whole numbers like 1.23457E+11
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
+def read_spreadsheet(content: bytes, name: str, layout: Layout, *, labels: bool = False) -> Table:
+    return _Reader(Sheet(content, name, layout)).table(labels)
 
 
-def read_spreadsheet(content: bytes, name: str, span: Span | None) -> Table:
-    encoding = _encoding(content, name)
+class _Reader:
+    """`columns` hold the numbers, and `others` says of each other column why it does not."""
 
-    def lines() -> Iterator[str]:
-        return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace", newline="")
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.layout, self.option = sheet, sheet.layout, sheet.layout.option
+        self.heading = found = heading(sheet)
+        self.names = Row(0, found.names)
+        used = [k for k in range(found.width) if self.names.cell(k) or any(row.cell(k) for row in found.sample)]
+        named = next((k for k in used if self.names.cell(k)), used[0])
+        if self.layout.columns:
+            self.columns = chosen_columns(sheet, found, self.layout.columns)
+            self.others = dict.fromkeys(sorted({*range(found.width)} - {*self.columns}), "not chosen")
+        else:
+            self.columns = list(range(named, found.width))
+            self.others = {k: "index" if k in used else "empty" for k in range(named)}
 
-    def read(separator: str) -> Table:
-        return _Sheet(name, separator).table(lines())
-
-    if stated := re.fullmatch(r'"?sep=(.)"?[,;\r\n]*', next(lines(), ""), re.IGNORECASE):
-        return read(stated[1])
-    sample = list(itertools.islice(filter(None, map(str.strip, lines())), _SNIFFED))
-    numeric = [line for line in sample if not _WORD.search(line) and re.search(r"\d", line)] or sample
-    separator = next((s for s, sign in _SEPARATORS.items() if _in_half(sign, numeric)), ",")
-    titles = [line for line in sample if line not in numeric]
-    pairs = all(map(_PAIR.fullmatch, numeric)) and any("," in line for line in numeric)
-    if not pairs or (titles and len(next(csv.reader(titles[-1:]))) == 2):
-        return read(separator)
-
-    # `0,5` is one number or two. The range usually tells, and zeros and ones with no header are two columns.
-    if not titles and all(re.fullmatch("[01],[01]", line) for line in numeric):
-        return read(",")
-    readings = []
-    for separator in ",;":
-        with suppress(InputError):
-            table = read(separator)
-            if span:
-                span.check(table, "")
-            readings.append(table)
-    if len(readings) == 2:
-        example = next(line for line in numeric if "," in line)
-        hint = "add a first line `sep=,` for two columns, or `sep=;` for one"
-        raise InputError(f"`{example}` may be two numbers, or one with a decimal comma", Place(name), hint)
-    return readings[0] if readings else read("," if all("," in line for line in numeric) else ";")
-
-
-def _encoding(content: bytes, name: str) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in content:
-        raise InputError("this is not text, nor an .npy, .npz or IDX file", Place(name), "save the table as CSV")
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(content[: 1 << 16])
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
-
-
-def _in_half(pattern: str, lines: list[str]) -> bool:
-    return 2 * sum(bool(re.search(pattern, line)) for line in lines) >= len(lines)
-
-
-def _spelling(cell: str) -> str | None:
-    """The cell as a decimal, with its point or comma, if it is a number."""
-    text = cell.strip().replace("−", "-")
-    if text.endswith("%") and _NUMBER.fullmatch(figures := text[:-1].strip()) and "e" not in figures.lower():
-        return figures + "e-2"
-    return text if _NUMBER.fullmatch(text) else None
-
-
-def _is_words(cell: str) -> bool:
-    """Whether a cell is a name. A marker for a missing value is not, and nor is a mistyped number."""
-    text = cell.strip()
-    return bool(_WORD.search(text)) and not _spelling(text) and not _MISSING.fullmatch(text)
-
-
-def _to_float(text: str) -> float:
-    """The nearest float, unless that would stand for a short decimal that the text is not.
-
-    0.29999999999999999999 must stay below the cell edge at 0.3, so it takes the float next to that one.
-    """
-    number = float(text)
-    if (len(text) > _SHORT or number == 0) and len(short := repr(number)) <= _SHORT and math.isfinite(number):
-        side = Decimal(text).compare(Decimal(short))
-        return math.nextafter(number, math.copysign(math.inf, side)) if side else number
-    return number
-
-
-class _Sheet:
-    """One reading of a file: any titles, a header or none, and then nothing but numbers."""
-
-    def __init__(self, name: str, separator: str) -> None:
-        self.name, self.separator = name, separator
-        self.marks: dict[str, int] = {}  # the first line with a decimal point, and with a decimal comma
-        self.grouped: tuple[_Row, int] | None = None  # a cell like 1,234, while every comma may separate thousands
-        self.blanks: list[_Row] = []  # the rows that are a lone "", as a single column saves a missing value
-
-    def table(self, text: Iterator[str]) -> Table:
-        rows = self._rows(text)
-        first = list(itertools.islice(rows, _SNIFFED))
-        start = self._start(first)
-        if 2 <= start < len(first) and len(first[start].cells) == 1 and _DECIMAL.search(first[start - 1].cells[0]):
-            start -= 1  # under the heading of a single column, `about 0.1` is a faulty value and not a second heading
-        body = first[start:]
-        if not body:
-            raise InputError("there are no rows of numbers", Place(self.name))
-        left, margin, right = self._columns(first[start - 1].cells if start else [], body)
-        values, lines = array("d"), array("q")
-        for row in itertools.chain(body, rows):
-            for k in itertools.chain(range(left), range(right, len(row.cells))):
-                if k < len(row.cells) and row.cells[k].strip():
-                    raise self._fault(row, k, f"`{row.cells[k].strip()}` is outside the columns of the other rows")
-            values.extend(self._numbers(row, margin, right))
+    def table(self, labels: bool) -> Table:
+        self._check_first_row()
+        notation = self._notation()
+        flat, lines, widest = array("d"), array("q"), self.heading.width
+        indices: dict[int, set[str]] = {k: set() for k, reason in self.others.items() if reason == "index"}
+        for row in self._body():
+            if self.others or len(row.cells) != self.heading.width:
+                self._check_others(row, indices)
+                widest = max(widest, len(row.cells))
+            if (numbers := notation.floats([row.cells[k] for k in self.columns])) is None:
+                raise self._not_a_number(row, notation)
+            flat.extend(numbers)
             lines.append(row.line)
-        for row in self.blanks:
-            if right == 1 and row.line > (first[start - 1].line if start else 0):
-                self._number(row, 0)
-        if self.grouped:
-            row, k = self.grouped
-            hint = "save the file with no thousands separators, or with semicolons between the cells"
-            raise self._fault(row, k, f"the comma in `{row.cells[k]}` may mark decimals or thousands", hint)
-        return Table(np.frombuffer(values).reshape(len(lines), -1), self.name, lines, margin)
+        shorten_singles(np.frombuffer(flat))
+        values = np.frombuffer(flat).reshape(len(lines), -1)
+        self._check_counters(values)
+        self._check_last_row(values, lines[-1])
+        self.others |= dict.fromkeys(range(self.heading.width, widest), "empty")
+        exact = self._labels(notation) if labels and abs(values).max() >= _SHORTENED else values
+        return Table(exact, self.sheet.name, lines, self.columns, self._left_out())
 
-    def _rows(self, text: Iterator[str]) -> Iterator[_Row]:
-        """The rows that are not empty."""
-        spaced = self.separator == " "
-        reader = csv.reader(map(str.strip, text) if spaced else text, delimiter=self.separator, skipinitialspace=spaced)
-        try:
-            for cells in reader:
-                if "".join(cells).strip():
-                    yield _Row(reader.line_num, cells)
-                elif cells == [""]:
-                    self.blanks.append(_Row(reader.line_num, cells))
-        except csv.Error as error:
-            raise InputError(f"this is not CSV: {error}", Place(self.name, reader.line_num)) from None
+    def _body(self) -> Iterator[Row]:
+        """The rows of numbers. A lone `""` is one, since that is how a single column saves a missing value."""
+        for row in self.sheet.rows(self.heading.last):
+            if "".join(row.cells).strip() or (self.heading.width == 1 and self.sheet.text(row.line) == '""'):
+                yield row
+            else:
+                self.sheet.dropped[row.line] = "empty"
 
-    @staticmethod
-    def _columns(header: list[str], body: list[_Row]) -> tuple[int, int, int]:
-        """Where the table starts, where its numbers start, and where it ends. Empty columns around it are left out."""
-        width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-        filled = [k for row in body if len(row.cells) == width for k, cell in enumerate(row.cells) if cell.strip()]
-        left, right = min(filled), max(filled) + 1
-        named = [k for k, cell in enumerate(header) if cell.strip()]
-        if len(header) != width:
-            return left, left, right
-        if named[0] == left + 1 < right and _Sheet._counts_rows(body, left):
-            return left, left + 1, max(right, named[-1] + 1)
-        if len(named) > 1:
-            left, right = min(left, named[0]), max(right, named[-1] + 1)
-        return left, left, right
+    def _notation(self) -> Notation:
+        """The decimal mark is the first that cannot separate thousands. Those are read only if they are stated."""
+        thousands = self.layout.thousands
+        if decimal := self.layout.decimal or {",": ".", ".": ","}.get(thousands or ""):
+            return Notation(decimal, thousands)
+        point, comma = Notation(".", thousands), Notation(",", thousands)
+        marks = re.compile('[."]' if self.sheet.separator == "," else "[.,]")  # a comma in a cell of CSV needs quotes
+        if not any(map(marks.search, self.sheet.lines[self.heading.last :])):
+            return point
+        if self.sheet.separator in ", " and self.heading.width > 1:
+            # A program wrote these. Only `950` above `1.234` would suggest that its points separate thousands.
+            kinds = [{"." in row.cell(k) for row in self.heading.sample} for k in self.columns]
+            if {True} in kinds and {True, False} not in kinds:
+                return point
+        doubtful = None
+        for row in self._body():
+            for k, cell in enumerate(row.cells):
+                if ("." not in cell and "," not in cell) or k in self.others or k >= self.heading.width:
+                    continue
+                if not thousands and _MAY_GROUP.fullmatch(cell):
+                    doubtful = doubtful or (row, k)
+                elif readers := [n for n in (point, comma) if n.decimal in cell and n.spelling(cell)]:
+                    return readers[0]
+        if doubtful:
+            row, k = doubtful
+            mark = "," if "," in row.cell(k) else "."
+            hint = f"give {self.option('decimal', mark)} or {self.option('thousands', mark)}"
+            raise self.sheet.fault(row, k, f"the `{mark}` in {{}} may mark decimals or thousands", hint)
+        return point
 
-    @staticmethod
-    def _start(rows: list[_Row]) -> int:
-        """The numbers start after the last row of words alone that comes before any row that opens with a number."""
-        start = 0
-        for k, row in enumerate(rows):
-            cells = [cell for cell in row.cells if cell.strip()]
-            if _spelling(cells[0]):
-                index = not row.cells[0].strip() and cells == list(map(str, range(len(cells))))
-                return k + 1 if index and k == start and _Sheet._counts_rows(rows[k + 1 :], 0) else start
-            if any(map(_is_words, cells)) and not any(map(_spelling, cells)):
-                start = k + 1
-        return start
-
-    @staticmethod
-    def _counts_rows(rows: list[_Row], column: int) -> bool:
-        """Whether a column numbers the rows, as pandas and R write one under an empty heading."""
-        cells = [row.cells[column].strip() for row in rows if column < len(row.cells)]
-        return len(cells) > 1 and any(cells == [str(k + base) for k in range(len(rows))] for base in (0, 1))
-
-    def _numbers(self, row: _Row, left: int, right: int) -> list[float]:
-        cells = row.cells[left:right]
-        joined = "".join(cells)
-        if len(cells) == right - left and "," not in self.marks and _PLAIN.fullmatch(joined):
-            with suppress(ValueError):
-                numbers = list(map(float if max(map(len, cells)) <= _SHORT else _to_float, cells))
-                if "." in joined:
-                    self.marks.setdefault(".", row.line)
-                return numbers
-        return [self._number(row, k) for k in range(left, right)]
-
-    def _number(self, row: _Row, column: int) -> float:
-        cell = row.cells[column].strip() if column < len(row.cells) else ""
+    def _not_a_number(self, row: Row, notation: Notation) -> Exception:
+        column = next(k for k in self.columns if not notation.spelling(row.cell(k)))
+        cell = row.cell(column)
         if not cell:
-            raise self._fault(row, column, "the value is missing", "fill it in, or drop the row")
-        if (text := _spelling(cell)) is None:
-            hint = "below the header every cell must be a plain number, so remove any column of text"
-            raise self._fault(row, column, f"`{cell[:40]}` is not a number", hint)
-        if "," in text and not _THOUSANDS.fullmatch(text):
-            self.grouped = None
-        elif "," in text and "," not in self.marks and self.separator in ",\t":
-            self.grouped = row, column
-        for mark, other in (".,", ",."):
-            if mark in text:
-                self.marks.setdefault(mark, row.line)
-                if other in self.marks:
-                    complaint = f"`{cell}` has `{mark}` where row {self.marks[other]} has `{other}`"
-                    raise self._fault(row, column, complaint, "use one decimal mark, and no thousands separators")
-        return _to_float(text.replace(",", "."))
+            return self.sheet.fault(row, column, "the value is missing", f"fill it in{self._or_leave_out(column)}")
+        readers = sorted((n for n in NOTATIONS if n.spelling(cell)), key=lambda n: n.decimal != notation.decimal)
+        if not readers:
+            hint = f"correct it{self._or_leave_out(column)}; {self.option('footer', 'N')} leaves out the last N rows"
+            return self.sheet.fault(row, column, "{} is not a number", hint)
+        if thousands := readers[0].thousands:
+            hint = f"if that separates thousands, give {self.option('thousands', thousands.strip() or 'space')}"
+            return self.sheet.fault(row, column, f"{{}} has `{thousands}` among its digits", hint)
+        hint = f"use one decimal mark throughout; {self.option('decimal', 'MARK')} states it"
+        return self.sheet.fault(row, column, f"{{}} does not have the decimal mark `{notation.decimal}`", hint)
 
-    def _fault(self, row: _Row, column: int, complaint: str, hint: str | None = None) -> InputError:
-        return InputError(f"row {row.line}, column {column + 1}: {complaint}", Place(self.name, row.line), hint)
+    def _or_leave_out(self, column: int) -> str:
+        rest = [k for k in self.columns if k != column]
+        return f", or leave the column out with {self._choosing(rest)}" if rest else ""
+
+    def _choosing(self, columns: list[int]) -> str:
+        return self.option("columns", ",".join(f"{run.start + 1}-{run.stop}" for run in runs(columns)))
+
+    def _check_first_row(self) -> None:
+        if self.layout.header is not None or self.heading.header:
+            return
+        first, *below = self.heading.sample
+        skip = f" {self.option('skip', first.line - 1)}" if self.heading.titles else ""
+        hint = f"if this row is the header, give {self.option('header', 'yes')}{skip}"
+        for k in range(self.heading.width):
+            if first.cell(k) and not is_number(first.cell(k)) and below and is_number(below[0].cell(k)):
+                raise self.sheet.fault(first, k, "{} is not a number", f"{hint}; or else correct it")
+        cells = [[row.cell(k) for k in sorted(self.columns)] for row in self.heading.sample]
+        if not self.heading.names and may_be_header(cells[0], cells[1:]):
+            whole = Row(first.line, [self.sheet.text(first.line)])
+            hint += f"; if not, {self.option('header', 'no')}{skip}"
+            raise self.sheet.fault(whole, 0, "{} may be a header or a sample", hint)
+
+    def _check_others(self, row: Row, indices: dict[int, set[str]]) -> None:
+        """Hold a row to the width of the table, and the cells that are left out to the reason for it."""
+        width, fault = self.heading.width, self.sheet.fault
+        if len(row.cells) < width:
+            raise fault(row, len(row.cells), "the value is missing", "fill it in")
+        for k in (*self.others, *range(width, len(row.cells))):
+            cell = row.cells[k].strip()
+            if cell and self.others.get(k, "empty") == "empty":
+                raise fault(row, k, "{} is outside the columns of the other rows")
+            if _TOTAL.fullmatch(cell) and self.layout.footer != 0:
+                raise fault(row, k, "{} may head a row of totals", self._footer_hint())
+            if (seen := indices.get(k)) is not None:
+                counted = WHOLE.fullmatch(self.heading.sample[0].cell(k))
+                if not cell or cell in seen or not (WHOLE.fullmatch(cell) if counted else not is_number(cell)):
+                    keeping = self._choosing([k, *self.columns])
+                    hint = f"leave it out with {self._choosing(self.columns)}, or keep it with {keeping}"
+                    raise fault(row, k, "the column has no name, and {} is not what an index would hold", hint)
+                seen.add(cell)
+
+    def _check_counters(self, values: Floats) -> None:
+        """Refuse a column that may number the rows, unless the user chose it."""
+        if self.layout.columns or len(self.columns) == 1:
+            return
+        for place, k in enumerate(self.columns):
+            named = _INDEX.fullmatch(self.names.cell(k))
+            if (named or place == 0) and (values[:, place] == np.floor(column := values[:, place])).all():
+                counts = len(column) > 2 and column[0] in (0, 1) and (column[1:] == column[:-1] + 1).all()
+                if named or counts:
+                    hint = f"keep it with {self._choosing(self.columns)}{self._or_leave_out(k)}"
+                    raise self.sheet.fault(self.heading.sample[0], k, "{} may be an index or a value", hint)
+
+    def _check_last_row(self, values: Floats, line: int) -> None:
+        above, last = values[:-1], values[-1]
+        if self.layout.footer == 0 or len(above) < 4 or not abs(values).max() < 1e100:
+            return
+        sums = above.sum(axis=0)
+        is_sum = np.allclose(last, sums, rtol=1e-9, atol=0) and (last > above.max(axis=0)).any()
+        is_mean = len(above) >= 10 and np.allclose(last, sums / len(above), rtol=1e-6, atol=0) and (last % 1).any()
+        if is_sum or (is_mean and not np.isclose(above, last).all(axis=1).any()):
+            complaint = f"{{}} may be a sample, or the {'sum' if is_sum else 'mean'} of the rows above"
+            raise self.sheet.fault(Row(line, [self.sheet.text(line)]), 0, complaint, self._footer_hint())
+
+    def _footer_hint(self) -> str:
+        more = self.option("footer", (self.layout.footer or 0) + 1)
+        return f"leave out a last row with {more}, or keep every row with {self.option('footer', 0)}"
+
+    def _labels(self, notation: Notation) -> Array:
+        """Long whole numbers, read exactly, since two that floats round alike would name one cell."""
+        found = []
+        for row in self._body():
+            for k in self.columns:
+                text = notation.spelling(row.cell(k)) or "NaN"
+                number = Decimal(text)
+                digits = len(number.as_tuple().digits)
+                if number != number.to_integral_value():
+                    raise self.sheet.fault(row, k, "{} is not a label", "labels are whole numbers")
+                size = number.copy_abs()
+                if not text.lstrip("+-").isdigit() and (size >= 2**53 or size >= max(_SHORTENED, 10**digits)):
+                    raise self.sheet.fault(row, k, "{} may have been rounded", "write long labels as plain digits")
+                found.append(int(number))
+        return integers(found).reshape(-1, len(self.columns))
+
+    def _left_out(self) -> LeftOut:
+        sheet, found = self.sheet, self.heading
+        worded = {row.line: "title" for row in found.titles} | ({found.header.line: "header"} if found.header else {})
+        empty = {k: "empty" for k in range(1, found.last) if not sheet.text(k).strip(f'{sheet.separator}" \t')}
+        omissions = [Omission("row", (k,), reason, shown(sheet.text(k))) for k, reason in worded.items()]
+        rows, columns = empty | sheet.dropped, {k + 1: reason for k, reason in self.others.items()}
+        for reason in dict.fromkeys(rows.values()):
+            omissions.append(Omission("row", tuple(sorted(k for k in rows if rows[k] == reason)), reason))
+        omissions.sort(key=lambda omission: omission.numbers[0])
+        for reason in dict.fromkeys(columns.values()):
+            omissions.append(Omission("column", tuple(k for k in columns if columns[k] == reason), reason))
+        return LeftOut(sheet.name, tuple(omissions))

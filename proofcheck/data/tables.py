@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import ArrayLike, NDArray
 
+from proofcheck.data.layouts import LeftOut
 from proofcheck.data.numbers import Quantity, exact, plain, rational
 from proofcheck.errors import InputError, Place
 
@@ -26,25 +27,48 @@ def silently(items: Iterable[Any], _total: int, _description: str) -> Iterable[A
     return items
 
 
+def integers(numbers: list[int]) -> Array:
+    """An array of a type that holds each of them exactly."""
+    least, most = min(numbers, default=0), max(numbers, default=0)
+    fitting = (kind for kind in (np.int64, np.uint64) if np.iinfo(kind).min <= least and most <= np.iinfo(kind).max)
+    return np.array(numbers, next(fitting, object))
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """One sample to a row. In a text file, row i is on line `lines[i]`, and `margin` columns precede the numbers."""
+    """One sample to a row. In a text file, row i is on line `lines[i]`, and column j is at `places[j]`."""
 
     values: Array
     name: str
     lines: Sequence[int] | None = None
-    margin: int = 0
+    places: Sequence[int] | None = None
+    left_out: LeftOut | None = None
 
     @classmethod
-    def of(cls, data: ArrayLike, name: str) -> Table:
-        """The first axis counts the samples. Any others are flattened, so an image becomes a row."""
-        if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
+    def of(cls, data: ArrayLike, name: str, *, labels: bool = False) -> Table:
+        """The first axis counts the samples. Any others are flattened, so an image becomes a row.
+
+        Only `labels` may be whole numbers of more than 64 bits.
+        """
+        listed = isinstance(data, Sequence)
+        if any(map(np.ma.is_masked, data if isinstance(data, Sequence) else [data])):
             raise InputError("some entries are masked", Place(name), "fill them in, or drop their rows")
         try:
             values = np.asarray(data)
         except ValueError:
             raise InputError("the rows are not all of one length", Place(name)) from None
-        if values.dtype.kind not in "biuf":
+        # numpy makes floats of a list like [2**63 - 1, 2**63], and so makes its entries equal.
+        if values.dtype.kind == "O" or (
+            listed and values.dtype.kind == "f" and (abs(values) >= np.float64(2**53)).any()
+        ):
+            entries = np.array(data, object)
+            if all(isinstance(entry, int | np.integer) for entry in entries.flat):
+                values = integers(list(map(int, entries.flat))).reshape(entries.shape)
+                if values.dtype.kind == "O" and not labels:
+                    raise InputError("the whole numbers do not fit in 64 bits", Place(name), "give them as floats")
+            elif values.dtype.kind == "O":
+                raise InputError("the entries must be integers or floats, not other objects", Place(name))
+        if values.dtype.kind not in "biufO":
             raise InputError(f"the entries must be real numbers, not of type {values.dtype}", Place(name))
         if values.ndim == 0 or values.size == 0:
             raise InputError(f"there are no samples in an array of shape {values.shape}", Place(name))
@@ -61,7 +85,7 @@ class Table:
     def fault(self, row: int, column: int, complaint: str, hint: str | None = None) -> InputError:
         """An error about one entry, whose row and column are counted as a spreadsheet counts them."""
         line = None if self.lines is None else self.lines[row]
-        where = f"row {line or row + 1}, column {self.margin + column + 1}"
+        where = f"row {line or row + 1}, column {(self.places[column] if self.places else column) + 1}"
         return InputError(f"{where}: {self.values[row, column]!s} {complaint}", Place(self.name, line), hint)
 
     def slices(self, progress: Progress, description: str, width: int | None = None) -> Iterator[slice]:

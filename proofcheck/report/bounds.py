@@ -10,12 +10,14 @@ from flint import fmpq
 
 from proofcheck.arithmetic.digits import fraction
 from proofcheck.data.formulas import Bound
+from proofcheck.data.layouts import LeftOut, Omission, runs
 from proofcheck.data.numbers import plain, rounding_up, upward
 from proofcheck.data.rademacher import METHODS, RademacherBounds
 from proofcheck.data.robustness import OLDER, RobustnessBounds
 from proofcheck.kernel.results import Json
 
 _SHOWN_DIGITS = 6
+_SHOWN_RUNS = 12
 
 
 def robustness_json(result: RobustnessBounds) -> Json:
@@ -30,7 +32,7 @@ def robustness_json(result: RobustnessBounds) -> Json:
     }
     if result.training_loss is not None:
         fields |= {"training_loss": _decimal(upward(_ratio(result.training_loss))), "bound": _values(result.bound)}
-    return fields | _standing({**result.deviation, **result.bound})
+    return fields | _standing({**result.deviation, **result.bound}) | _left_out_json(result.left_out)
 
 
 def rademacher_json(result: RademacherBounds) -> Json:
@@ -44,10 +46,12 @@ def rademacher_json(result: RademacherBounds) -> Json:
         "variance": {name: _decimal(value) for name, value in result.variance.items()},
         "bound": _values(result.bound),
         **_standing(result.bound),
+        **_left_out_json(result.left_out),
     }
 
 
 def robustness_lines(result: RobustnessBounds) -> Iterator[str]:
+    yield from left_out_lines(result.left_out.values())
     losses = f"losses in [0, {_exactly(result.max_loss)}]"
     sample = f"{_counted(result.n, 'sample')} of {_counted(result.columns, 'number')}"
     yield f"{sample}, {losses}, delta = {_exactly(result.delta)}"
@@ -74,6 +78,7 @@ def robustness_lines(result: RobustnessBounds) -> Iterator[str]:
 
 
 def rademacher_lines(result: RademacherBounds) -> Iterator[str]:
+    yield from left_out_lines(result.left_out.values())
     low, high = map(_exactly, result.data_range)
     family = f"{_counted(result.functions, 'function')} with values in [{low}, {high}]"
     yield f"{_counted(result.m, 'sample')} of {family}, delta = {_exactly(result.delta)}"
@@ -98,6 +103,33 @@ def rademacher_lines(result: RademacherBounds) -> Iterator[str]:
         yield "A vacuous bound is no lower than the width of the range, which no deviation exceeds."
     yield from _false_steps(result.bound)
     yield "Each bound fails with probability at most delta. To take the least of the three, ask for delta/3."
+
+
+def left_out_lines(files: Iterable[LeftOut]) -> Iterator[str]:
+    for file in files:
+        yield f"{file.file}: left out {'; '.join(map(_omitted, file.omissions)) or 'no row and no column'}"
+
+
+def _omitted(omission: Omission) -> str:
+    spans = runs(omission.numbers)
+    listed = ", ".join(str(span[0]) if len(span) == 1 else f"{span[0]}-{span[-1]}" for span in spans[:_SHOWN_RUNS])
+    if more := sum(map(len, spans[_SHOWN_RUNS:])):
+        listed += f" and {more:,} more"
+    reason = f"{omission.reason} `{omission.text}`" if omission.text else omission.reason
+    return f"{omission.axis}{'s' * (len(omission.numbers) > 1)} {listed} ({reason})"
+
+
+def _left_out_json(files: Mapping[str, LeftOut]) -> dict[str, Json]:
+    def reasons(file: LeftOut, axis: str) -> dict[str, str]:
+        pairs = sorted((k, part.reason) for part in file.omissions if part.axis == axis for k in part.numbers)
+        return {str(k): reason for k, reason in pairs}
+
+    return {
+        "left_out": {
+            name: {"file": file.file, "rows": reasons(file, "row"), "columns": reasons(file, "column")}
+            for name, file in files.items()
+        }
+    }
 
 
 def count_phrase(count: int) -> str:

@@ -60,6 +60,52 @@ def test_rademacher():
     assert "reconstructed" in run("rademacher edges.csv")
 
 
+def test_what_was_left_out_is_said(tmp_path):
+    (tmp_path / "a.csv").write_text("Run \x1b[2J\n\n,a\n7,0\n\n2,1\n")
+    (tmp_path / "b.csv").write_text("0.5\n0.5\n")
+    command = "robustness a.csv --losses b.csv --epsilon 0"
+    assert run(command).splitlines()[:2] == [
+        "a.csv: left out row 1 (title `Run  [2J`); rows 2, 5 (empty); row 3 (header `,a`); column 1 (index)",
+        "b.csv: left out no row and no column",
+    ]
+    rows = {"1": "title", "2": "empty", "3": "header", "5": "empty"}
+    first = {"file": "a.csv", "rows": rows, "columns": {"1": "index"}}
+    second = {"file": "b.csv", "rows": {}, "columns": {}}
+    assert run(f"{command} --json")["left_out"] == {"data": first, "losses": second}
+    assert run("rademacher a.csv --json")["left_out"] == {"losses": first}
+    assert "column 1 (index)" in run("rademacher a.csv")
+
+
+def test_each_file_has_its_own_layout(tmp_path):
+    (tmp_path / "a.csv").write_text("id,x,loss\n7,0.1,0.25\n2,0.7,0.75\n")
+    result = run("robustness a.csv --columns x --losses a.csv --columns losses=loss --epsilon 0 --json")
+    assert (result["K"], result["n"], float(result["training_loss"])) == ("10", "2", 0.5)
+    with pytest.raises(InputError, match="--columns losses=2-3"):
+        run("robustness a.csv --columns x --losses a.csv --epsilon 0")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("edges.csv --skip 1 --skip 2", "given twice"),
+        ("edges.csv --skip losses=1", "add --losses FILE"),
+        ("wide.npy --skip 1", "only text files"),
+    ],
+)
+def test_no_layout_is_ignored(options, message):
+    with pytest.raises(InputError, match=message):
+        run(f"robustness {options}")
+
+
+def test_thousands_are_not_read_as_decimals(tmp_path):
+    (tmp_path / "a.csv").write_text("1,234\n12,000\n950\n")
+    np.save("a.npy", [1234, 12000, 950])
+    with pytest.raises(InputError, match="--thousands ,"):
+        run("rademacher a.csv --range 0 20000")
+    stated = run("rademacher a.csv --range 0 20000 --thousands , --json")
+    assert stated["bound"] == run("rademacher a.npy --range 0 20000 --json")["bound"]
+
+
 def heights(axes):
     return [series.lines[0].get_ydata().astype(float).tolist() for series in axes.containers]
 
@@ -74,7 +120,7 @@ def test_the_figures_show_what_was_computed(monkeypatch):
 
 
 def test_a_figure_is_written(tmp_path):
-    run("plot-rademacher edges.csv --out growth.svg")
+    assert "column 2 (not chosen)" in run("plot-rademacher edges.csv --columns x --out growth.svg")
     assert "Bousquet" in (tmp_path / "growth.svg").read_text()
 
 

@@ -116,10 +116,11 @@ def test_bad_input(changes, message):
     assert message in str(raised.value)
 
 
-def test_the_sample_cannot_be_its_own_centres():
+@pytest.mark.parametrize("order", [[0, 1, 2], [2, 0, 1]])
+def test_the_sample_cannot_be_its_own_centres(order):
     data = np.eye(3)
     with pytest.raises(InputError, match="the sample itself"):
-        robustness_bounds(data, delta=0.5, partition="clusters", unlabelled=data)
+        robustness_bounds(data, delta=0.5, partition="clusters", unlabelled=data[order])
 
 
 def test_the_bounds_fail_with_probability_at_most_delta():
