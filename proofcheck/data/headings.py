@@ -87,7 +87,9 @@ def _check_above(sheet: Sheet, above: list[Row], header: Row | None, width: int)
         set_off = row.line < top and (header or row.line + 1 in gaps or row is not above[-1])
         if not any(map(_is_name, row.filled)) or not (set_off or (header and row.end < width)):
             last = above[-1]
-            hint = f"if rows 1 to {last.line} hold no sample, give {option('skip', last.line)}; or else fill in the row"
+            hint = f"fill in the row; or if no sample stands here or above, give {option('skip', last.line)}"
+            if header:
+                hint += f"; or if this is the header, {option('skip', last.line - 1)}"
             raise sheet.fault(last, last.cells.index(next(filter(str.strip, last.cells))), "{} is not a number", hint)
     if header and not _is_pandas_header(header, [Row(0, ["0"])]):
         names = header.filled
@@ -106,7 +108,7 @@ def may_be_header(first: list[str], below: list[list[str]]) -> bool:
     numbers = list(map(int, first))
     fractions = not any(all(WHOLE.fullmatch(cell) for cell in row) for row in below)
     if len(numbers) == 1:
-        return numbers == [0] and fractions
+        return numbers == [0] and (fractions or (["0"] not in below and ["1"] not in below))
     counts = numbers[0] in (0, 1) and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     fractions = fractions and not any(WHOLE.fullmatch(cell) for row in below for cell in row)
     return counts or (fractions and numbers == sorted(set(numbers)))

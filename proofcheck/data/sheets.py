@@ -125,7 +125,9 @@ class Sheet:
         names = next(csv.reader([heading[:1000]]), [])
         widths = {text.count(",") + 1 for text in texts}
         bits = all(re.fullmatch("[01](,[01])?", text) for text in texts)
-        one_name = len(names) == 1 and (layout.header or (not bits and (len(widths) > 1 or " " not in heading)))
+        # A lone name may also be a title above pairs, so the rows must bear it out.
+        unlike_pairs = len(widths) > 1 or all(re.fullmatch("-?0,.*|1,0+", text) for text in texts)
+        one_name = len(names) == 1 and (layout.header or (unlike_pairs and not bits))
         one = bool(one_name) or any(re.match(r"-?0,0[0-9]", text) for text in texts)
         several = len(names) == max(widths) and ", " not in heading
         several |= (

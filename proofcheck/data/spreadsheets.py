@@ -123,16 +123,17 @@ class _Reader:
         return self.option("columns", ",".join(f"{run.start + 1}-{run.stop}" for run in runs(columns)))
 
     def _check_first_row(self) -> None:
-        if self.layout.header is not None or self.heading.header:
-            return
         first, *below = self.heading.sample
-        skip = f" {self.option('skip', first.line - 1)}" if self.heading.titles else ""
+        set_off = first.line > 1 and not self.sheet.text(first.line - 1)  # so what passed for a header may be a title
+        if self.layout.header is not None or (self.heading.header and not set_off):
+            return
+        skip = f" {self.option('skip', first.line - 1)}" if self.heading.last else ""
         hint = f"if this row is the header, give {self.option('header', 'yes')}{skip}"
         for k in range(self.heading.width):
             if first.cell(k) and not is_number(first.cell(k)) and below and is_number(below[0].cell(k)):
                 raise self.sheet.fault(first, k, "{} is not a number", f"{hint}; or else correct it")
         cells = [[row.cell(k) for k in sorted(self.columns)] for row in self.heading.sample]
-        if not self.heading.names and may_be_header(cells[0], cells[1:]):
+        if (set_off or not self.heading.names) and may_be_header(cells[0], cells[1:]):
             whole = Row(first.line, [self.sheet.text(first.line)])
             hint += f"; if not, {self.option('header', 'no')}{skip}"
             raise self.sheet.fault(whole, 0, "{} may be a header or a sample", hint)
@@ -141,7 +142,8 @@ class _Reader:
         """Hold a row to the width of the table, and the cells that are left out to the reason for it."""
         width, fault = self.heading.width, self.sheet.fault
         if len(row.cells) < width:
-            raise fault(row, len(row.cells), "the value is missing", "fill it in")
+            hint = f"fill it in; {self.option('footer', 'N')} leaves out the last N rows"
+            raise fault(row, len(row.cells), "the value is missing", hint)
         for k in (*self.others, *range(width, len(row.cells))):
             cell = row.cells[k].strip()
             if cell and self.others.get(k, "empty") == "empty":
