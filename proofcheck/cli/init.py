@@ -33,6 +33,7 @@ def init(
     if manuscript.suffix.lower() != ".tex":
         raise InputError("this is not a manuscript", Place(str(manuscript)), "name a file that ends in .tex")
     outcomes = list(survey(manuscript, input_root, unmarked=True))
+    displays = [outcome for outcome in outcomes if outcome.is_display]
     if not outcomes:
         raise InputError(
             "the manuscript has no displays", Place(str(manuscript)), "mathematics within a line is not read"
@@ -41,7 +42,7 @@ def init(
     lines = [line for outcome in waiting for line in _needs(outcome)]
     if any(outcome.undeclared or outcome.lacks_probability for outcome in waiting):
         lines.append(_LEGEND)
-    show([*lines, f"{len(outcomes) - len(waiting)} of {len(outcomes)} displays are ready for `proofcheck check`."])
+    show([*lines, f"{len(outcomes) - len(waiting)} of {len(displays)} displays are ready for `proofcheck check`."])
 
 
 def _needs(outcome: Outcome) -> Iterator[str]:

@@ -126,7 +126,7 @@ def test_shared_lines_apply_where_their_names_are_in_use(read):
     displays = [
         "% proofcheck: delta in (0, 1)\n\\[L > 0\\]",
         MARK + "\\[x < big\\]",
-        "% proofcheck: K in 5..\n\\[K > 4\\]",
+        "% proofcheck: K in 5..\n% proofcheck: K <= n\n\\[K > 4\\]",
     ]
     manuscript = read("".join(f"% proofcheck-all: {line}\n" for line in shared) + "\n".join(displays))
     assert list(map(given, manuscript.drafts)) == [
@@ -195,7 +195,9 @@ def test_the_caret_stands_under_what_was_typed(read):
 
 def test_files_are_read_in_order_with_their_own_places(tmp_path, read):
     (tmp_path / "parts").mkdir()
-    (tmp_path / "mine.sty").write_text("\\ProvidesPackage{mine}\\def\\@x{$$}\\newcommand{\\u}{a}\\endinput\\def\\u{c}")
+    (tmp_path / "mine.sty").write_text(
+        "\\ProvidesPackage{mine}\\def\\@x{$$}\\newcommand{\\u}{a}\\endinput\n\\def\\u{c}"
+    )
     (tmp_path / "parts/names.tex").write_text(REALS)
     (tmp_path / "parts/one.tex").write_text(f"\\input parts/names\n{MARK}\\[\\u < b \\label{{eq}}\\]")
     manuscript = read("\\usepackage[x]{amsmath,mine}\\include{parts/one}\\end{document}\\[ a \\]")

@@ -136,7 +136,7 @@ x p_1 p_2 \cdots p_K                                x*prod(p[i] for i in 1..K)
 \mathbb E S^2 + \mathbb{E}|S - 1|^2 + \mathbb{E} e^{tS}     E(S^2) + E(abs(S - 1)^2) + E(exp(t*S))
 \mathbb{E} S \cdot \mathbb{E} Y                     E(S)*E(Y)
 \mathop{\mathbb{E}}_{\sigma} \max_i \sigma_i w_i    E(max(sigma[i]*w[i] for i in 1..n), sigma)
-\mathbb{E}_{S \sim \mathcal{D}}[S Y]                E(S*Y, S)
+\mathbb{E}_{S \sim \mathrm{Bin}(n, q)}[S Y]         E(S*Y, S)
 \operatorname{Var}(S) + \mathrm{Cov}(S, Y)          E((S - E(S))^2) + E((S - E(S))*(Y - E(Y)))
 \mathbb{1}\{x > 0\} + \mathbf 1_{x > 0} + 1_{\{x > 0\}}     ind(x > 0) + ind(x > 0) + ind(x > 0)
 \mathds{1}[x > 0] + \mathbb{I}(x > 0) + [x > 0] + \mathbf{1}_I(m)       ind(x > 0) + ind(x > 0) + ind(x > 0) + ind(m in I)
@@ -183,7 +183,7 @@ e^x \ge 1 \text{ if } x \ge 0, \quad e^x \le 1 \text{ if } x \le 0      (not x >
 \begin{split} a &\le b \\[2pt] &\quad + c \\ &\quad - x \\ &\le y \end{split}       a <= b + c - x <= y
 \begin{aligned}[t] a &\le b + {} \\ &+ c, \\ &= x \times \\ & \times y \end{aligned}        a <= b + c == x*y
 \begin{aligned} a &\le \left( b \right. \\ &\left. {} + c \right) x \end{aligned}           a <= (b + c)*x
-\begin{aligned} a &\le b && \text{(by Jensen)} \\ &\le c && \text{since } x > 0 \\ &\le y && \text{(Markov)} \end{aligned}      a <= b <= c <= y
+\begin{aligned} a &\le b && \text{(by Jensen)} \\ &\le c && \text{by Lemma~\ref{l:1}} \\ &\le y && \text{(Markov)} \end{aligned}      a <= b <= c <= y
 \begin{aligned} a &\le b \\ -c &\le x \end{aligned}                 a <= b and -c <= x
 \begin{aligned} 2a &\le 2b & -c &\le 2x \end{aligned}               2*a <= 2*b and -c <= 2*x
 \begin{aligned} a &\le b \\ \intertext{and so} &\le c \end{aligned}     a <= b <= c

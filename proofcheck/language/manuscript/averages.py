@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import logic, operators, products
+from proofcheck.language.manuscript import logic, operators, products, sets
 from proofcheck.language.manuscript.factors import Factor, joined, product
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
-from proofcheck.language.manuscript.shapes import TWO, ZERO
+from proofcheck.language.manuscript.shapes import ONE, TWO, ZERO
 from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Random
+from proofcheck.language.terms import children
+from proofcheck.language.text import line_text
 
 if TYPE_CHECKING:
     from proofcheck.language.manuscript.reading import Reading
 
 NAMES = ("P", "E", "Var", "Cov")
+_SPELLINGS = {"Binomial": ("bin", "binom", "ber", "bern", "bernoulli"), "Multinomial": ("mult", "multi")}
+_SIGNS = ((n.Negate(ONE), ONE), (ONE, n.Negate(ONE)))
 
 
 def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list[Factor]:
@@ -79,16 +84,41 @@ def _unbracketed(
 
 
 def _variable(reading: Reading, form: Form) -> n.Name:
-    """The law in `X \\sim D` is the declared one, so a display may name only one law for each variable."""
-    drawn = form.parts[0] if form.kind == "chain" and form.parts[1].signs == ("~",) else form
-    node = reading.value(drawn)
+    """A law in `X \\sim D` must be the declared one."""
+    has_law = form.kind == "chain" and [part.signs for part in form.parts[1:]] == [("~",)]
+    node = reading.value(form.parts[0] if has_law else form)
     if not isinstance(node, n.Name):
         raise InputError("only random variables can stand under P or E", form.place, SYMBOL_HINT)
-    if drawn is not form:
-        law = " ".join(part.text for part in form.parts[1].walk())
-        if reading.meanings.setdefault(f"{node.name} ~", law) != law:
-            raise InputError(f"`{node.name}` is given two laws here", form.place, "use another letter for one")
+    line = reading.setting.line(node.name)
+    if has_law and isinstance(line, Random) and not _is_law(reading, replace(form.parts[1], before=()), line):
+        law = line_text(line).partition("~")[2].strip()
+        hint = f"declare the law that is printed; or if they are the same, say so: `% proofcheck-symbol: LATEX = {law}`"
+        raise InputError(f"this is not known to be the declared law, `{law}`", form.parts[1].place, hint)
     return node
+
+
+def _is_law(reading: Reading, form: Form, line: Random) -> bool:
+    if form.kind == "notation" and form.is_plain:
+        symbol = reading.notation.symbols[int(form.text)]
+        name, _, rest = symbol.meaning.text.partition("(")
+        if name.strip() != line.law:
+            return False
+        listing = reading.symbol(form, meaning=replace(symbol.meaning, text=f"[{rest.rstrip().removesuffix(')')}]"))
+        return tuple(children(listing)) == line.arguments
+    if line.law == "Signs" and form.brackets == "{}":
+        return sets.domain(reading, form) in [n.Product(n.Listing("set", pair), line.arguments) for pair in _SIGNS]
+    *letters, bracket = form.row("term")
+    if not (bracket.brackets == "()" and bracket.is_plain and all(_is_word(letter) for letter in letters)):
+        return False
+    name = "".join(letter.text for letter in letters)
+    if name.lower() not in (line.law.lower(), *_SPELLINGS.get(line.law, ())) or reading.knows(name):
+        return False
+    arguments = tuple(map(reading.value, logic.listed(bracket.parts[0])))
+    return ((ONE, *arguments) if name.lower().startswith("ber") else arguments) == line.arguments
+
+
+def _is_word(form: Form) -> bool:
+    return form.kind in ("name", "operator") and form.is_plain and not form.before
 
 
 def _average(name: str, values: list[Node], over: tuple[n.Name, ...], given: Node | None) -> Node:

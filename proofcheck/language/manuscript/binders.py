@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import logic, names, sets
+from proofcheck.language.manuscript import hiding, logic, names, sets
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import ambiguous
 from proofcheck.language.manuscript.shapes import ONE, declared_domain, is_integer, length
@@ -32,13 +32,13 @@ class _Index:
     high: tuple[Node, bool] | None = None
 
 
-def below(reading: Reading, operator: Form, hiding: Node | None = None) -> Binder:
+def below(reading: Reading, operator: Form, around: Node | None = None) -> Binder:
     """The binder in an operator's scripts."""
     if operator.sub is None:
         raise InputError("this does not say what it runs over", operator.place, "write `\\sum_{i=1}^K`")
     counting = operator.text in ("sum", "prod", "union", "intersection")
     binder = Binder(reading, operator.sub.row("list"), counting=counting, top=operator.sup)
-    if hiding and free_names(hiding) & binder.names:
+    if around and free_names(around) & binder.names:
         raise InputError("this index is already in use", operator.sub.place, "give it another letter")
     return binder
 
@@ -73,7 +73,7 @@ class Binder:
         if not name.isidentifier() or name == "oo":
             raise InputError("this cannot be an index", form.place)
         self._indices.append(_Index(name, form, domain))
-        self.inner = self.inner.binding(name, domain or declared_domain(self._outer, n.Name(name)))
+        self.inner = self.inner.binding(name, domain or declared_domain(self._outer, n.Name(name)), form)
         return self._indices[-1]
 
     def _binds(self, piece: Form) -> bool:
@@ -93,7 +93,7 @@ class Binder:
             if not (crossed and all(map(self._is_free, letters))):
                 return False
             for letter, factor in zip(letters, factors, strict=True):
-                self._bind(letter, sets.domain(self._outer, replace(factor, before=())))
+                self._bind(letter, self._outside(sets.domain(self._outer, replace(factor, before=())), factor))
         elif not self._is_free(subject):
             return False
         elif relations == {"=="} and self._top:
@@ -108,6 +108,11 @@ class Binder:
         else:
             return False
         return True
+
+    def _outside(self, domain: Node, form: Form) -> Node:
+        if hidden := sorted(free_names(domain) & self.names):
+            raise hiding.captured("this range", hidden[0], form.place)
+        return domain
 
     def _binds_between(self, piece: Form, relations: set[str]) -> bool:
         """`1 \\le i < j \\le K`, `k > m` or `j \\ne i`. Return whether the bounds say all that the piece does."""
@@ -158,13 +163,26 @@ class Binder:
             return n.Interval("[("[low[1]] + "])"[high[1]], low[0], high[0])
         if any(free_names(each) & {*self.names, *reading.indices} - _bases(entries) for each in ranges):
             raise InputError("an index hides the length of this one's vector", index.form.place, "write its range")
-        ranges |= {declared} if declared and not (low or high) else set()
+        if declared and not (low or high):
+            self._check_declared(index, declared)
+            ranges.add(declared)
         if len(ranges) > 1 and not reading.undeclared:
             first, second, *_ = sorted(ranges, key=str)
             raise ambiguous(index.form.place, f"`{name} in {first}`", f"`{name} in {second}`", "write out its range")
         filters[:0] = [relation(low[0], "<" if low[1] else "<=", name)] if low else []
         filters[:0] = [relation(name, "<" if high[1] else "<=", high[0])] if high else []
         return ranges.pop() if ranges else reading.missing(index.name, "index", index.form)
+
+    def _check_declared(self, index: _Index, declared: Node) -> None:
+        """An index that runs over its declared range takes nothing else from the comments."""
+        outer = self._outer
+        if index.name in outer.indices:
+            return
+        if hidden := sorted(free_names(declared) & set(outer.indices)):
+            raise hiding.captured(f"the range of `{index.name}`", hidden[0], index.form.place)
+        if hypotheses := outer.setting.hypotheses_on(index.name):
+            first = f"a range that meets `{hypotheses[0].source.text}`"
+            raise ambiguous(index.form.place, first, f"all of `{index.name} in {declared}`", "write out its range")
 
 
 def _bases(entries: list[n.Index]) -> frozenset[str]:

@@ -138,6 +138,9 @@ def _integrals(marks: list[Mark], d_is_declared: bool, depth: int) -> list[Mark]
     ):
         sign, body = flat[start], past_scripts(flat, start + 1)
         at = _differential(flat, body, d_is_declared)
+        if flat[at + 2 : at + 3] and flat[at + 2].is_a("OPEN", "(") and not flat[at + 2].space:
+            hint = "write the density before `dx`, or `\\cdot` after it"
+            raise ambiguous(span(flat[at], flat[at + 2]), "an integral against a measure", "a product", hint)
         nested = _depth(flat[body:at]) == 1
         end = end_of(flat, at + 3) if nested else at + 2
         one = [sign.to("NUMBER", "1")] if at == body or (nested and flat[at - 1].kind == "BEGIN") else []

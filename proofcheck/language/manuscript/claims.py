@@ -8,17 +8,18 @@ from dataclasses import replace
 from proofcheck.errors import InputError, Place, nearest
 from proofcheck.language import nodes as n
 from proofcheck.language.draft import Draft
-from proofcheck.language.manuscript import logic, names
+from proofcheck.language.manuscript import hiding, logic, names, ranges, sets
 from proofcheck.language.manuscript.binders import Binder
+from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.reading import Reading, Undeclared
-from proofcheck.language.manuscript.setting import names_in, read_given
+from proofcheck.language.manuscript.setting import names_in, outlived, read_given
 from proofcheck.language.manuscript.statements import Condition, Statement
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
-from proofcheck.language.terms import conjunction, conjuncts
+from proofcheck.language.terms import conjunction, conjuncts, walk
 from proofcheck.language.text import line_text, to_text
 
 
@@ -31,6 +32,12 @@ def draft(id: str, place: Place, reading: Reading, found: Sequence[Statement], p
     if reading.undeclared:
         raise _not_declared(next(iter(reading.undeclared.values())), reading)
     given = reading.setting.applying(names_in(node))
+    hiding.check_indices(reading, node, place)
+    indices = {part.name for part in walk(node) if isinstance(part, n.Clause | n.Integral)}
+    for name in sorted(indices - names_in(node)):
+        for hypothesis in reading.setting.hypotheses_on(name):
+            if hypothesis in given and not reading.setting.is_repeated(hypothesis):
+                raise outlived(hypothesis, name, "is only an index here", place)
     reader = Reader()
     for line in given:
         line.add_to(reader)
@@ -105,7 +112,9 @@ class _Claim:
         head, body = form.parts
         if body.signs not in (("==",), (":=",)) or not names.is_unknown(self._reading, head):
             return False
-        self._add(Definition(head.text, (), self._reading.value(replace(body, before=()))))
+        value = self._reading.value(replace(body, before=()))
+        hiding.check_indices(self._reading, value, self._place)
+        self._add(Definition(head.text, (), value))
         return True
 
     def _test(self, condition: Condition, level: Node | None) -> Node | None:
@@ -117,9 +126,28 @@ class _Claim:
                 hint = "for one event, do not declare the letter; for one for each value, write `\\text{for}`"
                 raise ambiguous(form.place, "one event for all values at once", "an event for each value", hint)
         test = reading.condition(form)
+        hiding.check_indices(reading, test, self._place)
+        if condition.word == "all" or (condition.word == "for" and isinstance(test, n.Member)):
+            self._check_quantifier(form, test)
         if form.is_letter and condition.word in ("all", "for"):
             return None
         return None if isinstance(test, n.Member) and test.domain == n.REALS else test
+
+    def _check_quantifier(self, form: Form, test: Node) -> None:
+        """A "for all" says what its letter runs over, and a comment for all displays may be about another variable."""
+        reading, setting = self._reading, self._reading.setting
+        for name in filter(None, (names.lookup(reading, each) for each in logic.subjects(form) if each.is_letter)):
+            for hypothesis in setting.hypotheses_on(name):
+                if not setting.is_repeated(hypothesis):
+                    raise outlived(hypothesis, name, "is bound by this quantifier", form.place)
+            is_vague = form.parts[1:] and sets.is_doubtful(form.parts[1])
+            if (
+                setting.is_shared(name)
+                and not form.is_letter
+                and ranges.is_narrower(reading, n.Name(name), test, vague=bool(is_vague))
+            ):
+                hint = f"declare it for this display: `% proofcheck: {name} in ...`"
+                raise ambiguous(form.place, "the printed range", f"only the part that `{name}` is declared in", hint)
 
     def _add(self, line: Line) -> None:
         if self._reading.undeclared:

@@ -6,26 +6,33 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from proofcheck.decoding import legible, stray_byte
 from proofcheck.errors import InputError, nearest
-from proofcheck.language.manuscript.notation import Symbol, split_symbol, symbol
-from proofcheck.language.manuscript.scanner import Scanner
-from proofcheck.language.manuscript.setting import Given, Setting, read_given
+from proofcheck.language.draft import Draft
+from proofcheck.language.manuscript.displays import Comment, Display
+from proofcheck.language.manuscript.notation import Notation, Symbol, split_symbol, symbol
+from proofcheck.language.manuscript.scanner import Context, Scanner
+from proofcheck.language.manuscript.scopes import Branch
+from proofcheck.language.manuscript.setting import Given, Setting, outlived, read_given
 from proofcheck.language.manuscript.tokens import Stream, Token
 from proofcheck.language.source import Source
 
 _KEYWORDS = ("proofcheck", "proofcheck-all", "proofcheck-symbol")
-_COMMENT = re.compile(r"%+\s*(proofcheck(?:[-_‐‑–]\w+|\w*|\s+(?:all|symbol)))\s*:\s*", re.IGNORECASE)
-_FORMULA = re.compile(r"\bin\s*[\[({\d]|[~<>=]|with probability")
+_COMMENT = re.compile(r"%+\s*([^\s:]{1,30}(?:\s[^\s:]{1,10}){0,2}?)\s*:\s*")
+_PROSE = re.compile(r"%+\W*proofcheck\S*(?:\s+[^\s~<>=]+){3,}\s*", re.IGNORECASE)
+_DECLARATION = re.compile(r"\bin\s*(?:[\[({\d]|R\b|simplex|subsets|counts)|with probability|ignore notes")
 _PROBABILITY = re.compile(r"with\s+probability\b(?:\s+at\s+least\b|\s*(?:>=|≥))?\s*", re.IGNORECASE)
+_IGNORE_NOTES = re.compile(r"ignore\s+notes\s*(?:#.*)?", re.IGNORECASE)
 
 
 @dataclass
 class Own:
-    """The comments for the next display alone. `first` is None while there are none."""
+    """The comments for the next display alone."""
 
-    first: Token | None = None
+    comments: list[Comment] = field(default_factory=list)
     lines: list[Given] = field(default_factory=list)
     probability: Source | None = None
+    ignores_notes: bool = False
     error: InputError | None = None
 
 
@@ -35,7 +42,10 @@ class Comments:
     def __init__(self, expand: Callable[[Stream], list[Token]]) -> None:
         self._expand = expand
         self._declarations: dict[str, Given] = {}
-        self._hypotheses: list[Given] = []
+        self._hypotheses: dict[Given, dict[str, str]] = {}  # with the declarations that each is about, as spelt
+        self._block: list[Given] = []  # from the comments just above, with no other line between
+        self._last: Token | None = None
+        self._branches: dict[tuple[str, int | None], tuple[Branch, ...]] = {}
         self.symbols: dict[tuple[tuple[str, str], ...], Symbol] = {}
         self.error: InputError | None = None
         self.own = Own()
@@ -43,7 +53,12 @@ class Comments:
     def setting(self, own: Own) -> Setting:
         return Setting(self._declarations, self._hypotheses, own.lines)
 
-    def read(self, token: Token) -> None:
+    def read(self, comment: Comment) -> None:
+        token, last = comment.token, self._last
+        if not (last and last.file is token.file and last.place.line == (token.place.line or 0) - 1):
+            self._block = []
+        self._last = token
+        self._branches[token.place.file, token.place.line] = comment.branches
         match = _COMMENT.match(token.text)
         keyword = match[1].lower() if match else ""
         try:
@@ -54,11 +69,11 @@ class Comments:
                 elif keyword == "proofcheck-all":
                     self._for_all(line)
                 else:
-                    self.own.first = self.own.first or token
+                    self.own.comments.append(comment)
                     self._for_next(line)
             elif match:
-                raise InputError(f"unknown comment `{keyword}`", token.place, nearest(keyword, _KEYWORDS))
-            elif _FORMULA.search(token.text):
+                raise InputError(f"unknown comment `{legible(keyword)}`", token.place, nearest(keyword, _KEYWORDS))
+            elif _DECLARATION.search(token.text) or not _PROSE.fullmatch(token.text):
                 raise InputError("this comment lacks its colon", token.place, "write `% proofcheck: LINE`")
         except InputError as error:
             if keyword == "proofcheck":
@@ -66,28 +81,60 @@ class Comments:
             else:
                 self.error = self.error or error
 
+    def check(self, draft: Draft, display: Display, own: Own, notation: Notation) -> None:
+        """Refuse a draft that rests on a comment whose reach is in doubt."""
+        around = {branch for innermost in display.branches for branch in innermost.outwards()}
+        for source in (*draft.given, *(each.meaning for each in notation.used)):
+            for branch in self._branches.get((source.file, source.line), ()):
+                if branch not in around:
+                    message = (
+                        f"only TeX can tell whether the text after {branch.opening.place} is kept, with this comment"
+                    )
+                    raise InputError(message, source.place(), "move the comment out of it")
+        for hypothesis, about in self._hypotheses.items():
+            for given in own.lines if hypothesis.source in draft.given else ():
+                if given.name in hypothesis.uses and about.setdefault(given.name, given.spelling) != given.spelling:
+                    raise outlived(hypothesis, given.name, "is declared again", given.source.place())
+
     def _for_next(self, line: Source) -> None:
         if match := _PROBABILITY.match(line.text):
             if self.own.probability:
                 raise InputError("the display already has a probability", line.place())
             self.own.probability = replace(line, text=line.text[match.end() :])
+        elif _IGNORE_NOTES.fullmatch(line.text):
+            self.own.ignores_notes = True
         elif line.plain[0].strip():
             self.own.lines += read_given(line)
 
     def _for_all(self, line: Source) -> None:
-        if _PROBABILITY.match(line.text):
-            raise InputError("a probability belongs to one display", line.place(), "write `% proofcheck: with ...`")
+        if _PROBABILITY.match(line.text) or _IGNORE_NOTES.fullmatch(line.text):
+            raise InputError("this belongs to one display", line.place(), "write it after `% proofcheck:`")
         for given in read_given(line):
             if given.name:
-                self._declarations[given.name] = given
+                self._declare(given.name, given)
             else:
-                self._hypotheses.append(given)
+                known = filter(None, map(self._declarations.get, given.uses))
+                self._hypotheses[given] = {each.name: each.spelling for each in known if each.name}
+            self._block.append(given)
+
+    def _declare(self, name: str, given: Given) -> None:
+        """A new variable ends the hypotheses on the old one, but for those just above, which are its own."""
+        old = self._declarations.get(name)
+        for hypothesis, about in [*self._hypotheses.items()]:
+            is_its_own = hypothesis in self._block and old not in self._block
+            if name in about and not is_its_own:
+                del self._hypotheses[hypothesis]
+            elif name in hypothesis.uses:
+                about[name] = given.spelling
+        self._declarations[name] = given
 
     def _symbol(self, line: Source, token: Token, offset: int) -> None:
         length, meaning = split_symbol(line)
         start = token.start + offset
         if token.file.text[start : start + length] != line.text[:length]:
             raise InputError("a symbol cannot be given inside a macro", token.place)
-        tokens = [part for part in self._expand(Stream(token.file, start, start + length)) if part.text != "$"]
-        made = symbol(Scanner(tokens, self._declarations.__contains__).marks(), meaning)
+        if error := stray_byte(line.text[:length], line.place(0, length)):
+            raise error
+        tokens = self._expand(Stream(token.file, start, start + length))
+        made = symbol(Scanner(tokens, Context(self._declarations.__contains__)).marks(), meaning)
         self.symbols[made.key] = made

@@ -6,13 +6,25 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
+from proofcheck.decoding import legible
 from proofcheck.errors import InputError
+from proofcheck.language.manuscript.scopes import Branch
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
 from proofcheck.language.manuscript.vocabulary import SIGNS, TEXTS
 
-_BLANK = re.compile(r"(?:\s|%[^\n]*\n)*+")
+_BLANK = re.compile(r"(?:\s|%[^\n]*\n|\\vspace\*?\{[^{}]*\}|\\(?:noindent|par|newpage|pagebreak|\w+skip)\b)*+")
 _INFIX = ("RELATION", "SIGN", "TIMES")
+
+
+@dataclass(frozen=True)
+class Comment:
+    """A `% proofcheck` comment, and the doubtful branches that it stands in. It may be `inside` a display."""
+
+    token: Token
+    branches: tuple[Branch, ...]
+    inside: bool
 
 
 @dataclass
@@ -29,6 +41,7 @@ class Display:
     error: InputError | None = None
     end: int = 0
     said_probable: bool = False
+    branches: tuple[Branch, ...] = ()
 
     @property
     def labels(self) -> list[str]:
@@ -37,10 +50,13 @@ class Display:
             if token.text == "\\label":
                 with suppress(InputError):
                     found.append(spelling(stream.argument(token)))
-        return list(dict.fromkeys(filter(None, found or [self.outer_label or ""])))
+        return list(dict.fromkeys(map(legible, filter(None, found or [self.outer_label or ""]))))
 
 
-def rejoined(events: Iterable[Display | Token]) -> Iterator[Display | Token]:
+Event: TypeAlias = Display | Comment | InputError
+
+
+def rejoined(events: Iterable[Event]) -> Iterator[Event]:
     """A display that starts with `\\le` or `+`, with no prose before it, is more of the one before."""
     held: Display | None = None
     for event in events:

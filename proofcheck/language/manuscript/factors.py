@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import ambiguous, span
@@ -40,9 +41,29 @@ def product(factors: Sequence[Factor]) -> Node:
         if at and factor.divides and following and following[0].is_juxtaposed:
             below = n.Binary("/", joined(factors[:at]), joined([factor, *following]))
             raise ambiguous(span(factors[at - 1].form.first, following[0].form.last), joined(factors[: at + 2]), below)
+        if at and factor.divides and any(is_derivative(above.form, factor.form) for above in factors[:at]):
+            raise derivative(factor.form)
         if at and factor.divides and factor.loose:
             raise ambiguous(factor.form.place, "a division by all that follows", "one by its first part alone")
     return joined(factors)
+
+
+def is_derivative(top: Form, bottom: Form) -> bool:
+    """`\\frac{d}{dx}` and `\\frac{\\Delta y}{\\Delta x}`: nobody writes a quotient with that factor left in."""
+    above, below = _items(top), _items(bottom)
+    letter = above[0].text
+    same = above[0].kind == below[0].kind == "name" and letter == below[0].text
+    return same and letter in ("d", "d_rm", "D", "delta", "Delta") and len(below) > 1 and not below[1].before
+
+
+def derivative(form: Form) -> InputError:
+    return ambiguous(form.place, "a derivative", "a quotient", "write the derivative out, or `\\cdot` for a product")
+
+
+def _items(form: Form) -> tuple[Form, ...]:
+    while form.is_plain and (form.kind in ("group", "sum") or form.brackets == "()"):
+        form = form.parts[0]
+    return form.row("term")
 
 
 def joined(factors: Sequence[Factor]) -> Node:

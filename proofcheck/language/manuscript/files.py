@@ -3,84 +3,149 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from proofcheck import limits
+from proofcheck.decoding import legible
 from proofcheck.errors import InputError
-from proofcheck.language.manuscript.tokens import File, Stream, Token, spelling
+from proofcheck.language.manuscript.tokens import COMMAND, File, Stream, Token, spelling
 from proofcheck.language.source import read_text
 
 FILES = 2_000
 
-_PACKAGES = {"\\usepackage", "\\RequirePackage"}
+_CLASSES = {"\\documentclass", "\\LoadClass", "\\LoadClassWithOptions"}
+_PACKAGES = {"\\usepackage", "\\RequirePackage", "\\RequirePackageWithOptions", "\\usetheme", *_CLASSES}
 _IMPORTS = {"\\import", "\\subimport"}
-INPUTS = {"\\input", "\\include", "\\subfile", "\\endinput", *_IMPORTS, *_PACKAGES}
+INPUTS = {"\\input", "\\include", "\\subfile", *_IMPORTS, *_PACKAGES}
+READS_FILES = re.compile(r"\\(?!\w*(?:graphics|svg|comment|version))\w*?@*(?:[iI]nput|[iI]nclude|import|subfile)\w*")
+_DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?new|Declare)")
 _PICTURES = {".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl"}
 _PART_OF_TEX = {"glyphtounicode", "epsf", "xy", "xypic", "amssym", "insbox"}
 
 
-class Files:
-    """The files being read, innermost last."""
+@dataclass
+class Opened:
+    """`imported` are the folders that `\\import` has added to TeX's search. TeX may skip what is not `sure`."""
 
-    def __init__(self, path: Path, root: Path | None) -> None:
-        self._folder = path.parent
+    stream: Stream
+    imported: tuple[Path, ...] = ()
+    sure: bool = True
+
+
+class Files:
+    """The files being read, innermost last. `skim` is given each file that TeX may read and the reader does not."""
+
+    def __init__(self, path: Path, root: Path | None, skim: Callable[[File], None]) -> None:
+        self._folder, self._skim = path.parent, skim
         self._root = os.path.realpath(root or path.parent)
-        self._open = [Stream(File(path, read_text(path)))]
-        self._packages: set[Path] = set()
-        self._count, self._characters = 1, self._open[0].end
+        self._count = self._characters = 0
+        self._seen = {os.path.realpath(path)}
+        self._unread: dict[str, tuple[File, Token, bool]] = {}
+        self.stack = [Opened(Stream(self._file(path, None)))]
+        self.packages: set[str] = set()
+        self.selective = False
 
     @property
     def current(self) -> Stream | None:
-        return self._open[-1] if self._open else None
-
-    @property
-    def in_package(self) -> bool:
-        """Of the author's own packages only the definitions are read."""
-        return self._open[-1].file.path.suffix == ".sty"
-
-    def close(self) -> None:
-        self._open.pop()
+        return self.stack[-1].stream if self.stack else None
 
     def open(self, command: Token, stream: Stream) -> None:
         """Carry out one of the `INPUTS`."""
-        if command.text == "\\endinput":
-            self.close()
-        elif command.text in _PACKAGES:
-            stream.optional(command)
-            for package in reversed(spelling(stream.argument(command)).split(",")):
-                path = self._folder / f"{package.strip()}.sty"
-                if path not in self._packages and os.path.isfile(path):
-                    self._packages.add(path)
-                    self._read(self._confined(path, command), command)
-        else:
-            folder = spelling(stream.argument(command)) if command.text in _IMPORTS else ""
-            name = Path(folder, _file_name(command, stream))
-            if name.suffix not in _PICTURES and str(name).removesuffix(".tex") not in _PART_OF_TEX:
-                self._read(self._find(name, command), command)
+        if command.text in _PACKAGES:
+            self._load(command, stream)
+            return
+        folder = spelling(stream.argument(command)) if command.text in _IMPORTS else ""
+        name = Path(folder, _file_name(command, stream))
+        if name.suffix in _PICTURES:
+            self.suspect([str(name)], command)
+        elif path := self._find(name, command):
+            self._read(path, command)
+            if command.text in (*_IMPORTS, "\\subfile"):
+                self.stack[-1].imported += (path.parent,)
+            if command.text == "\\include" and self.selective:
+                self.stack[-1].sure = False
+        elif not command.file.is_package and str(name).removesuffix(".tex") not in _PART_OF_TEX:
+            message = f"cannot find the file `{legible(str(name))}`"
+            raise InputError(message, command.place, f"it was looked for in {self._folder}")
 
-    def _find(self, name: Path, command: Token) -> Path:
-        folders = [self._folder, command.file.path.parent]
-        for folder in reversed(folders) if command.text == "\\subimport" else folders:
-            for path in (folder / f"{name}.tex", folder / name):
-                if os.path.isfile(self._confined(path, command)):
-                    return path
-        raise InputError(f"cannot find the file `{name}`", command.place, f"it was looked for in {self._folder}")
+    def suspect(self, names: Sequence[str], command: Token, *, later: bool = False) -> None:
+        """Note the files that a command with these arguments may read, now or `later`."""
+        for name in [*names, *map("/".join, pairwise(names))]:
+            for path in self._candidates(Path(name.strip('"')), command):
+                key = os.path.realpath(self._confined(path, command))
+                if key not in self._unread:
+                    self._unread[key] = self._file(path, command), command, later
+                if not later:
+                    self._skim(self._unread[key][0])
+
+    def unread(self) -> Iterator[InputError]:
+        """The faults of the files that may be included, were never read, and hold more than skimming allows for."""
+        for key, (file, command, later) in self._unread.items():
+            inputs = any(READS_FILES.fullmatch(name) for name in re.findall(COMMAND, file.text))
+            if key not in self._seen and (file.waiting or inputs or (later and _DEFINITION.search(file.text))):
+                message = f"`{legible(str(file.path))}` may be included here, and was not read"
+                yield InputError(message, command.place, "include it with a plain `\\input`")
+
+    def _load(self, command: Token, stream: Stream) -> None:
+        options, names = spelling(stream.optional(command) or []), spelling(stream.argument(command))
+        if "\\" in names and not command.file.is_package:
+            raise InputError("it is not known which package this loads", command.place, "write out its name")
+        if names == "subfiles" and command.text in _CLASSES:
+            for path in self._candidates(Path(options), command):
+                if self._is_inside(path) and os.path.realpath(path) not in self._seen:
+                    self._skim(self._file(path, command))
+        for name in reversed([each.strip() for each in names.split(",")]):
+            self.packages.add(name)
+            stem = f"beamertheme{name}" if command.text == "\\usetheme" else name
+            path = self._folder / f"{stem}.{'cls' if command.text in _CLASSES else 'sty'}"
+            if os.path.isfile(path) and os.path.realpath(path) not in self._seen:
+                self._read(self._confined(path, command), command)
+
+    def _candidates(self, name: Path, command: Token) -> list[Path]:
+        """The file of this name in each folder where it may be meant."""
+        found = []
+        for folder in dict.fromkeys([self._folder, *self.stack[-1].imported, command.file.path.parent]):
+            found += [path for path in (folder / f"{name}.tex", folder / name) if os.path.isfile(path)][:1]
+        return found
+
+    def _find(self, name: Path, command: Token) -> Path | None:
+        found = self._candidates(name, command)
+        if not found and not command.file.is_package:
+            self._confined(self._folder / name, command)
+        if (self.stack[-1].imported or command.text == "\\subimport") and found[1:] and not found[0].samefile(found[1]):
+            message = f"this may be `{legible(str(found[0]))}` or `{legible(str(found[1]))}`"
+            raise InputError(message, command.place, "give the two files different names")
+        return self._confined(found[0], command) if found else None
+
+    def _is_inside(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self._root)
 
     def _confined(self, path: Path, command: Token) -> Path:
-        if not Path(os.path.realpath(path)).is_relative_to(self._root):
+        if not self._is_inside(path):
             hint = "if you trust the manuscript, name a folder that holds both with --input-root"
-            raise InputError(f"`{path}` lies outside the folder {self._root}", command.place, hint)
+            raise InputError(f"`{legible(str(path))}` lies outside the folder {self._root}", command.place, hint)
         return path
 
     def _read(self, path: Path, command: Token) -> None:
-        if not path.name.endswith(".sty") and any(path.samefile(stream.file.path) for stream in self._open):
-            chain = " -> ".join([*(stream.file.path.name for stream in self._open), path.name])
-            raise InputError(f"the files include each other in a cycle: {chain}", command.place)
-        self._open.append(Stream(File(path, read_text(path))))
-        self._count, self._characters = self._count + 1, self._characters + self._open[-1].end
-        if self._count > FILES or self._characters > limits.FILE_BYTES:
+        if any(path.samefile(opened.stream.file.path) for opened in self.stack):
+            chain = " -> ".join([*(opened.stream.file.path.name for opened in self.stack), path.name])
+            raise InputError(f"the files include each other in a cycle: {legible(chain)}", command.place)
+        self._seen.add(os.path.realpath(path))
+        outer = self.stack[-1]
+        self.stack.append(Opened(Stream(self._file(path, command)), outer.imported, outer.sure))
+
+    def _file(self, path: Path, command: Token | None) -> File:
+        is_package = command is not None and (path.suffix in (".sty", ".cls") or command.file.is_package)
+        file = File(path, read_text(path), is_package and path.suffix != ".tex")
+        self._count, self._characters = self._count + 1, self._characters + len(file.text)
+        if command and (self._count > FILES or self._characters > limits.FILE_BYTES):
             message = f"the manuscript is past the limit of {FILES:,} files or {limits.FILE_BYTES:,} characters"
             raise InputError(message, command.place)
+        return file
 
 
 def _file_name(command: Token, stream: Stream) -> str:

@@ -106,7 +106,7 @@ def parse(marks: list[Mark]) -> Form:
 
 def _unknown(mark: Mark) -> InputError:
     if mark.kind == "PROSE":
-        hint = "state conditions with `\\text{for}` or `\\text{if}`, and give reasons as `\\text{(by ...)}`"
+        hint = "put `\\text{for}` before a condition; to pass over a closing note, add `% proofcheck: ignore notes`"
         return InputError(f'the words "{mark.text}" are not understood', mark.place, hint)
     if mark.detail:
         return InputError(f"`{mark.text}` {mark.detail}", mark.place)

@@ -8,35 +8,38 @@ from itertools import groupby
 from typing import TypeAlias
 
 from proofcheck.errors import InputError
+from proofcheck.language.manuscript import remarks
 from proofcheck.language.manuscript.marks import ENDS_OPERAND, STARTS_OPERAND, Mark, ambiguous, span, units
+from proofcheck.language.manuscript.vocabulary import REFUSALS
 
 Unit: TypeAlias = list[Mark]
 
 _INFIX = ("RELATION", "SIGN", "TIMES", "SET", "IMPLIES", "AND", "OR")
-_REASON = re.compile(r"(by|since|because|using|via|due to)\b", re.IGNORECASE)
-_CONDITION = re.compile(r"\b(if|for|all|when|whenever|provided|assuming|unless|probability)\b", re.IGNORECASE)
-_QUALIFIER = re.compile(
-    r"\b(as|only|where|with|on|large|small|even|odd|surely|"
-    r"eventually|asymptotically|approximately|expectation|distribution|not|mod|w\.?h\.?p|w\.p|a\.[se])\b",
-    re.IGNORECASE,
-)
-_TAG = re.compile(r"\([A-Z]?\.?[0-9.]+[a-z]?\)|\((\*|star)+\)")
+_TAG = re.compile(r"\([A-Z]?\.?[1-9][0-9.]*[a-z]?\)|\((\*|star)+\)")
 
 
-def laid_out(marks: list[Mark], *, one_formula: bool = False) -> list[Mark]:
+def laid_out(marks: list[Mark], *, one_formula: bool, ignores_notes: bool) -> list[Mark]:
     """The marks with the layout gone, but for a joint ("row" or " ") wherever it separates two formulas.
 
     `one_formula` is for `multline`, whose rows are all one.
     """
+    return _joined([_without_remark(row, ignores_notes) for row in _rows(marks)], one_formula)
+
+
+def _rows(marks: list[Mark]) -> list[list[Unit]]:
     rows: list[list[Unit]] = [[]]
     for unit in units(marks):
         if unit[0].kind == "ROW":
             rows.append([])
         elif unit[0].kind not in ("LABEL", "TABLE"):
             rows[-1].append(unit)
+    return rows
+
+
+def _joined(rows: list[list[Unit]], one_formula: bool = False) -> list[Mark]:
     done: list[Unit] = []
     for row in rows:
-        if row := _cells(_without_remark(row)):
+        if row := _cells(row):
             _join(done, row, one_formula)
     while done and _is_punctuation(done[-1][0]):
         done.pop()
@@ -52,7 +55,7 @@ def _inside(unit: Unit) -> list[Mark]:
         return [opener, *_cases(inside, opener), closer]
     if opener.kind == "OPEN" and inside and inside[0].is_a("TABLE", "array"):
         raise InputError("an array in brackets cannot be read", inside[0].place, "write `\\binom` or `cases`")
-    return [opener, *laid_out(inside), closer]
+    return [opener, *_joined(_rows(inside)), closer]
 
 
 def _is_punctuation(mark: Mark) -> bool:
@@ -65,28 +68,35 @@ def _has_relation(row: list[Unit]) -> bool:
     return next(kinds, "") == "RELATION"
 
 
-def _without_remark(row: list[Unit]) -> list[Unit]:
+def _without_remark(row: list[Unit], ignores_notes: bool) -> list[Unit]:
     """The row without a closing tag such as `\\quad (3)`, or a reason such as `&& \\text{(by Jensen)}`."""
     while row and row[-1][0].kind == "GAP":
         row = row[:-1]
-    for at, unit in enumerate(row):
-        set_off = at > 0 and row[at - 1][0].kind == "GAP"
+    for at, unit in enumerate(row[1:], 1):
+        set_off = row[at - 1][0].kind == "GAP"
         bracketed = unit[0].is_a("OPEN", "(") or unit[0].is_a("OPEN", "[")
-        last = all(_is_punctuation(later[0]) for later in row[at + 1 : at + 4])
+        last = all(_is_punctuation(later[0]) for later in row[at + 1 :][:20])
         words = unit[1] if bracketed else unit[0]
-        if set_off and bracketed and last and _TAG.fullmatch("".join(mark.text for mark in unit)):
-            solid = (earlier[-1] for earlier in reversed(row[:at]) if earlier[0].kind != "GAP")
-            if next(solid, unit[0]).kind not in _INFIX:
-                return row[:at]
-        if words.kind == "PROSE" or (words.detail == "text" and set_off and (last or _REASON.match(words.text))):
-            rest = [mark for later in row[at:] for mark in later]
-            prose = " ".join(mark.text for mark in rest if mark.kind in ("PROSE", "JOINT") or mark.detail == "text")
-            in_column = at > 1 and row[at - 1][0].text == row[at - 2][0].text == "&"
-            aside = ((bracketed and last) or in_column) and not any(mark.kind == "RELATION" for mark in rest)
-            harmless = _REASON.match(words.text) or (aside and not _QUALIFIER.search(prose))
-            if at and harmless and not _CONDITION.search(prose):
-                return row[:at]
+        is_tag = set_off and bracketed and last and _TAG.fullmatch("".join(mark.text for mark in unit))
+        if not (is_tag or words.kind == "PROSE" or (words.detail == "text" and set_off)):
+            continue
+        solid = next((earlier[-1] for earlier in reversed(row[:at]) if earlier[0].kind != "GAP"), None)
+        if (solid and solid.kind in _INFIX) or (bracketed and not last):
+            continue
+        if is_tag or remarks.is_reason(" ".join(_spoken(mark) for later in row[at:] for mark in later)):
+            return row[:at]
+        if ignores_notes and (words.kind == "PROSE" or last or words.text in ("by", "since", "because")):
+            return row[:at]
+        if words.text.lower().startswith(("since", "because")):
+            raise remarks.refusal("holds a condition", words.place)
     return row
+
+
+def _spoken(mark: Mark) -> str:
+    """A mark as a word of a note."""
+    if mark.kind in ("RELATION", "IMPLIES", "SIGN", "TIMES", "FRACTION"):
+        return "="
+    return mark.text if mark.kind != "UNKNOWN" or mark.text in REFUSALS else "_"
 
 
 def _cells(row: list[Unit]) -> list[Unit]:
@@ -207,4 +217,4 @@ def _opens_case(mark: Mark) -> bool:
 
 
 def _group(row: list[Unit], opener: Mark) -> list[Mark]:
-    return [opener.to("BEGIN"), *laid_out([mark for unit in row for mark in unit]), opener.to("END")]
+    return [opener.to("BEGIN"), *_joined([row]), opener.to("END")]

@@ -12,7 +12,7 @@ from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.manuscript import binders, names, sets
 from proofcheck.language.manuscript.forms import Form
-from proofcheck.language.manuscript.marks import ambiguous, span
+from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
 from proofcheck.language.manuscript.shapes import declared_domain
 from proofcheck.language.nodes import Node
 from proofcheck.language.terms import conjunction
@@ -37,6 +37,20 @@ def listed(form: Form) -> tuple[Form, ...]:
         if part.signs != (",",) * bool(at):
             raise InputError("only commas can separate these", (part.before or (part.first,))[0].place)
     return tuple(replace(part, before=()) for part in parts)
+
+
+def positions(subscripts: Sequence[Form]) -> tuple[Form, ...]:
+    """The subscripts, if each can only be a position or an argument."""
+    for sub in subscripts:
+        if sub.brackets in ("()", "[]", "{}") and sub.is_plain:
+            raise ambiguous(
+                sub.place, "an entry", "an order statistic", f"drop the brackets for an entry; {SYMBOL_HINT}"
+            )
+        if sub.kind == "sum" and len(sub.parts) == 1 and sub.parts[0].signs == ("-",):
+            raise ambiguous(sub.place, "a negative position", "all entries but one", SYMBOL_HINT)
+        if sub.is_letter and sub.first.face and sub.first.detail != "exact":
+            raise ambiguous(sub.place, "a position", "a label", f"set a position in italics; {SYMBOL_HINT}")
+    return tuple(subscripts)
 
 
 def regrouped(parts: Sequence[Form], *, indices: bool = False) -> list[Form]:
@@ -193,6 +207,6 @@ def _chain(reading: Reading, form: Form) -> Node:
             hint = "declare a law in a comment" if part.signs == ("~",) else "state it apart from the chain"
             raise InputError("this relation cannot be checked here", part.before[0].place, hint)
     values = tuple(map(reading.value, sides))
-    if ":=" in relations and any(declared_domain(reading, value) for value in values[:1]):
+    if ":=" in relations and declared_domain(reading, values[0]):
         raise InputError("this defines a name that is declared as a parameter", sides[0].place, "declare it with `:=`")
     return n.Compare(tuple("==" if relation == ":=" else relation for relation in relations), values)

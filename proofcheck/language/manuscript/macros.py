@@ -1,13 +1,15 @@
-"""The author's macros: their definitions, their scopes and their expansion. Nothing here runs code."""
+"""The author's macros: their definitions and their expansion. Nothing here runs code."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from proofcheck.errors import InputError
-from proofcheck.language.manuscript.tokens import File, Stream, Token, spelling
+from proofcheck.language.manuscript.tokens import File, Stream, Token, source, spelling
 
 _COMMANDS = {"\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand", "\\newrobustcmd"}
 _DOCUMENT_COMMANDS = {f"\\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare")}
@@ -23,16 +25,33 @@ class Macro:
     """`ends` has, for each parameter, the token that ends its argument, or "" for an ordinary one.
 
     `opening` must follow the name. A macro with a `fault` cannot be used in a display, for the reason given.
+    An `indirect` one keeps its body in a second macro, so that a `\\let` makes no copy of it.
     """
 
-    body: tuple[Token, ...] = ()
+    body: tuple[Token, ...] = field(default=(), compare=False)
     ends: tuple[str, ...] = ()
-    default: tuple[Token, ...] | None = None
+    default: tuple[Token, ...] | None = field(default=None, compare=False)
     opening: tuple[str, ...] = ()
     sized: bool = False
     fault: str = ""
+    indirect: bool = field(default=False, compare=False)
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        """Two definitions are equal if they are spelt alike."""
+        default = "" if self.default is None else f"[{source(self.default)}]"
+        object.__setattr__(self, "text", default + source(self.body))
 
     @property
+    def is_erased(self) -> bool:
+        return self.text in ("\\relax ", "\\undefined ", "\\@undefined ")
+
+    @property
+    def truth(self) -> bool | None:
+        """Its value, if it is a switch."""
+        return {"\\iftrue ": True, "\\iffalse ": False}.get(self.text)
+
+    @cached_property
     def is_plain(self) -> bool:
         """Whether it only substitutes. One that programs TeX is left alone in prose."""
         if (self.opening or any(self.ends)) and all(token.text not in ("\\begin", "\\[") for token in self.body):
@@ -42,7 +61,8 @@ class Macro:
     def expansion(self, name: Token, stream: Stream) -> list[Token]:
         """Take the arguments from the stream."""
         if self.fault:
-            raise InputError(f"`{name.text}` {self.fault}", name.place, "define it once, with `\\newcommand`")
+            hint = f"define it once, with `\\newcommand`, or give its meaning: `% proofcheck-symbol: {name.text} = ...`"
+            raise InputError(f"`{name.text}` {self.fault}", name.place, hint)
         if self.sized:
             stream.accept("*")
             stream.optional(name)
@@ -70,69 +90,40 @@ class Macro:
         return made
 
 
-class Macros:
-    """The definitions in force. One made inside a group is undone at its end."""
+def definitions(command: Token, stream: Stream, meaning: Callable[[str], Macro | None]) -> Iterator[tuple[str, Macro]]:
+    """Read what one of the `DEFINERS` defines. As in LaTeX, the environment `x` is the macros `\\x` and `\\endx`."""
+    stream.accept("*")
+    name = spelling(stream.argument(command))
+    if command.text in _ENVIRONMENTS:
+        yield f"\\{name}", _command(command, stream)
+        yield f"\\end{name}", Macro(tuple(stream.argument(command)))
+    elif name:
+        yield name, _macro(command, stream, meaning)
 
-    def __init__(self) -> None:
-        self._table: dict[str, Macro] = {}
-        self._undo: list[dict[str, Macro | None]] = []
-        self._undoing: dict[str, list[dict[str, Macro | None]]] = {}
 
-    def get(self, name: str) -> Macro | None:
-        return self._table.get(name)
+def _macro(command: Token, stream: Stream, meaning: Callable[[str], Macro | None]) -> Macro:
+    if command.text in _COMMANDS:
+        macro = _command(command, stream)
+        return replace(macro, indirect=macro.default is not None or command.text == "\\DeclareRobustCommand")
+    if command.text in _DOCUMENT_COMMANDS:
+        return replace(_document_command(command, stream), indirect=True)
+    if command.text in _DEFS:
+        macro = _def(command, stream)
+        early = command.text in ("\\edef", "\\xdef") and any(meaning(token.text) for token in macro.body)
+        return replace(macro, fault="is defined by `\\edef` from other macros") if early else macro
+    if command.text == "\\let":
+        stream.accept("=")
+        stream.peek()
+        token = stream.next() or command
+        macro = meaning(token.text) or Macro((token._replace(primitive=True),))
+        return replace(macro, fault=f"is a `\\let` of `{token.text}`, and changes with it") if macro.indirect else macro
+    if command.text == "\\DeclareMathOperator":
+        return Macro((*_tokens("\\operatorname{"), *stream.argument(command), *_tokens("}")))
+    return _paired_delimiter(command, stream)
 
-    def enter(self) -> None:
-        self._undo.append({})
 
-    def leave(self) -> None:
-        for name, macro in (self._undo.pop() if self._undo else {}).items():
-            if macro:
-                self._table[name] = macro
-            else:
-                self._table.pop(name, None)
-
-    def define(self, command: Token, stream: Stream, *, certain: bool, everywhere: bool) -> None:
-        """Read one definition. It is not `certain` if it stands under a condition that only TeX can settle."""
-        for name, macro in self._definitions(command, stream).items():
-            old = self._table.get(name)
-            if old and command.text.lower().startswith("\\provide"):
-                continue
-            if not certain and old and (spelling(old.body), old.ends) != (spelling(macro.body), macro.ends):
-                macro = Macro(fault="has two definitions, and only TeX can tell which one applies")
-            if everywhere or command.text in ("\\gdef", "\\xdef"):
-                for saved in self._undoing.pop(name, ()):
-                    saved.pop(name, None)
-            elif self._undo and name not in self._undo[-1]:
-                self._undo[-1][name] = old
-                self._undoing.setdefault(name, []).append(self._undo[-1])
-            self._table[name] = macro
-
-    def _definitions(self, command: Token, stream: Stream) -> dict[str, Macro]:
-        stream.accept("*")
-        name = spelling(stream.argument(command))
-        if command.text in _ENVIRONMENTS:
-            opening = _command(command, stream)
-            return {f"begin {name}": opening, f"end {name}": Macro(tuple(stream.argument(command)))}
-        is_name = name.startswith("\\") and name not in ("\\csname", "\\expandafter")
-        return {name: self._macro(command, stream)} if is_name else {}
-
-    def _macro(self, command: Token, stream: Stream) -> Macro:
-        if command.text in _COMMANDS:
-            return _command(command, stream)
-        if command.text in _DOCUMENT_COMMANDS:
-            return _document_command(command, stream)
-        if command.text in _DEFS:
-            macro = _def(command, stream)
-            early = command.text in ("\\edef", "\\xdef") and any(self.get(token.text) for token in macro.body)
-            return Macro(fault="is defined by `\\edef` from other macros") if early else macro
-        if command.text == "\\let":
-            stream.accept("=")
-            stream.peek()
-            token = stream.next() or command
-            return self.get(token.text) or Macro((token._replace(primitive=True),))
-        if command.text == "\\DeclareMathOperator":
-            return Macro((*_tokens("\\operatorname{"), *stream.argument(command), *_tokens("}")))
-        return _paired_delimiter(command, stream)
+def switch(value: bool) -> Macro:
+    return Macro(tuple(_tokens("\\iftrue" if value else "\\iffalse")))
 
 
 def _paired_delimiter(command: Token, stream: Stream) -> Macro:
@@ -164,7 +155,7 @@ def _document_command(command: Token, stream: Stream) -> Macro:
     signature = re.fullmatch(r"(?:O\{([^{}]*)\})?(m*)", spelling(stream.argument(command)).replace(" ", ""))
     body = tuple(stream.argument(command))
     if not signature:
-        return Macro(fault="takes arguments other than `m` and a first `O{...}`")
+        return Macro(body, fault="takes arguments other than `m` and a first `O{...}`")
     macro = Macro(body, ("",) * len(signature[2]))
     if signature[1] is None:
         return macro
@@ -176,11 +167,11 @@ def _def(command: Token, stream: Stream) -> Macro:
     signature = iter(stream.until("{", command))
     for token in signature:
         if token.text == "#":
-            next(signature, None)
-            parts.append([])
-        elif token.text != " ":
+            parts.append([] if next(signature, None) else ["{", "}"])
+        elif token.text != " " or (parts[1:] and not "".join(parts[-1][-1:]).startswith("\\")):
             parts[-1].append(token.text)
     body = tuple(stream.until("}", command))
-    if any(len(part) > 1 for part in parts[1:]):
-        return Macro(fault="has an argument that is ended by several tokens")
+    if any(len(part) > 1 or part == [" "] for part in parts[1:]):
+        last = ("".join(parts[-1][-1:]),)
+        return Macro(body, last, fault="has an argument that is ended by a space, or by several tokens")
     return Macro(body, tuple("".join(part) for part in parts[1:]), opening=tuple(parts[0]))

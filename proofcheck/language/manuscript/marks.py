@@ -24,6 +24,7 @@ class Mark:
     """`space` is the width of the space typed before it: 0, 1 for a thin one, or 2.
 
     `detail` is the size of a bar, the reason for refusing an unknown sign, or "exact" on a name given by a comment.
+    `face` tells apart what the grammar takes alike and the page does not: a letter's font, or a double bracket.
     """
 
     kind: str
@@ -32,6 +33,7 @@ class Mark:
     space: int = 0
     detail: str = ""
     row: int = 0
+    face: str = ""
 
     @property
     def place(self) -> Place:

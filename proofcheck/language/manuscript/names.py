@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import logic, operators
+from proofcheck.language.manuscript import hiding, logic, operators
 from proofcheck.language.manuscript.factors import Factor
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
@@ -19,7 +19,7 @@ from proofcheck.language.problem import Definition
 if TYPE_CHECKING:
     from proofcheck.language.manuscript.reading import Reading
 
-_FALLBACKS = {"varepsilon": ("epsilon", "eps"), "epsilon": ("eps",), "ell": ("l",), "d_rm": ("d",), "lambda": ("lam",)}
+_FALLBACKS = {"varepsilon": ("epsilon", "eps"), "epsilon": ("eps",), "ell": ("l",), "lambda": ("lam",)}
 _CONSTANTS = ("e", "pi", "oo")
 _ORDERS = ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Theta", "Omega", "omega", "Theta_tilde")
 
@@ -49,8 +49,9 @@ def lookup(reading: Reading, form: Form, subscript: str = "") -> str | None:
             continue
         if spelling != text and text.endswith("_bold"):
             return found[0] if reading.kind(n.Name(found[0])).name == "vector" else None
-        if reading.meanings.setdefault(found[0], text) != text and text != "d_rm":
-            message = f"`{found[0]}` would stand for both {reading.meanings[found[0]]} and {text}"
+        printed = f"{form.first.face} {text}".strip()
+        if reading.meanings.setdefault(found[0], printed) != printed:
+            message = f"`{found[0]}` would stand for both {reading.meanings[found[0]]} and {printed}"
             raise InputError(message, form.place, SYMBOL_HINT)
         return found[0]
     return None
@@ -73,6 +74,14 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
     following = items[at + 1] if at + 1 < len(items) and not items[at + 1].before else None
     bracket = following if following and following.brackets in ("()", "[]", "{}") else None
     name = lookup(reading, form)
+    if form.first.detail == "exact" and name in set(reading.indices) - reading.aliased and name in reading.setting:
+        raise hiding.captured("this symbol", form.text, form.place)
+    if form.text == "d_rm" and bracket and not name and _arity(reading, "d"):
+        name = "d"
+    ends_term = following and following.kind == "name" and not following.first.space and at + 2 == len(items)
+    if (form.text == "d_rm" and not name) or (form.text == "d" and form.is_plain and form.first.space and ends_term):
+        hint = "write a derivative out; for a product with the letter d, write `d \\cdot`"
+        raise InputError("this is a differential, and no integral takes it", form.place, hint)
     if form.sub and (word := subscript_word(form.sub)) and (whole := lookup(reading, form, word)):
         has_value = all(map(reading.knows, form.sub.letters))
         if name and has_value and (_arity(reading, name) or reading.kind(n.Name(name)).name == "vector"):
@@ -92,7 +101,7 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
         return [Factor(form, reading.scripted(entry.placed(form.place), bracket), at + 2)]
     if form.sub and not is_vector and form.sub.text != "+":
         return [_undeclared(reading, form, bracket, at)]
-    if bracket and not form.sup:
+    if bracket and (name or not form.sup):
         check_is_product(form, bracket)
     return [Factor(form, reading.scripted(node, form), at + 1)]
 
@@ -122,7 +131,7 @@ def _arity(reading: Reading, name: str) -> int:
 
 def _call(reading: Reading, name: str, form: Form, bracket: Form | None, at: int) -> Factor:
     """Subscripts are the first arguments: `B_n(t)` is `B(n, t)`."""
-    arguments = list(logic.listed(form.sub)) if form.sub else []
+    arguments = list(logic.positions(logic.listed(form.sub))) if form.sub else []
     if bracket is None or len(arguments) >= _arity(reading, name):
         if bracket and _looks_like_arguments(bracket):
             raise InputError(f"`{name}` takes no more arguments", bracket.place, SYMBOL_HINT)
@@ -148,8 +157,12 @@ def _operator(reading: Reading, name: str | None, form: Form, following: Form | 
     if form.text in _ORDERS:
         raise InputError("an order of growth hides its constant", form.place, "write the bound with the constant")
     if form.text == "D" and inside.kind == "list" and inside.parts[-1].signs in (("‖",), ("|",)):
-        return "kl" if not form.sub or form.sub.text in ("kl", "K") else None
+        return "kl" if not form.sub or _is_kl(form.sub) else None
     return {"E": "E", "Gamma": "gamma", "Phi": "Phi"}.get(form.text)
+
+
+def _is_kl(sub: Form) -> bool:
+    return (sub.kind == "name" and sub.text == "kl" and sub.is_plain) or subscript_word(sub) == "KL"
 
 
 def _undeclared(reading: Reading, form: Form, bracket: Form | None, at: int) -> Factor:

@@ -28,6 +28,11 @@ class Symbol:
         return tuple(map(_key, self.pattern))
 
     @property
+    def indices(self) -> set[str]:
+        """The letters in its scripts and arguments, which are meant to follow an index: `i` in `z_i`."""
+        return {mark.text for mark in self.pattern[1:] if mark.kind == "NAME"}
+
+    @property
     def slots(self) -> list[str]:
         return sorted({mark.text for mark in self.pattern if mark.kind == "SLOT"})
 
@@ -67,7 +72,8 @@ def symbol(marks: list[Mark], meaning: Source) -> Symbol:
 
 
 def _key(mark: Mark) -> tuple[str, str]:
-    return ("BAR" if mark.text in ("|", "‖") else mark.kind), mark.text
+    face = mark.face if mark.face != "upright" else ""
+    return ("BAR" if mark.text in ("|", "‖") else mark.kind) + face, mark.text
 
 
 class Notation:
@@ -75,6 +81,7 @@ class Notation:
 
     def __init__(self, symbols: Iterable[Symbol], is_declared: Callable[[str], bool]) -> None:
         self.symbols = sorted(symbols, key=lambda each: (len(each.slots) - len(each.pattern), len(each.slots)))
+        self.used: list[Symbol] = []
         self._is_declared = is_declared
         self._starting: dict[tuple[str, str], list[int]] = {}
         for number, each in enumerate(self.symbols):
@@ -94,6 +101,7 @@ class Notation:
                 at += 1
                 continue
             end, arguments = match
+            self.used.append(self.symbols[number])
             first, last = marks[at].token, marks[end - 1].token
             mark = replace(marks[at], token=first._replace(end=max(first.end, last.end * (last.file is first.file))))
             done += self._replacement(number, mark, [self.applied(part, depth + 1) for part in arguments])
@@ -102,13 +110,13 @@ class Notation:
 
     def _replacement(self, number: int, mark: Mark, arguments: list[list[Mark]]) -> list[Mark]:
         word = self.symbols[number].meaning.plain[0].strip()
-        if not word.isidentifier() or word.startswith(SLOT):
+        if not word.isidentifier() or word.startswith(SLOT) or word in self.symbols[number].indices:
             groups = [each for part in arguments for each in (mark.to("BEGIN"), *part, mark.to("END"))]
             return [mark.to("NOTATION", str(number)), *groups, mark.to("END_NOTATION")]
         operator = vocabulary.OPERATOR_WORDS.get(word, word if word in ("P", "E", "size") else None)
         if operator and not self._is_declared(word):
             return [mark.to("OPERATOR", operator)]
-        return [replace(mark, kind="NAME", text=word, detail="exact")]
+        return [replace(mark, kind="NAME", text=word, detail="exact", face="")]
 
 
 def _match(symbol: Symbol, marks: list[Mark], at: int) -> tuple[int, list[list[Mark]]] | None:

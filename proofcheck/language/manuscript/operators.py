@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import averages, binders, dots, enclosures, logic, products, sets
+from proofcheck.language.manuscript import averages, binders, dots, enclosures, logic, names, products, sets
 from proofcheck.language.manuscript.factors import Factor, joined, product
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
@@ -28,6 +28,8 @@ def applied(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
     form = items[at]
     if name == "ind" and form.sub and logic.is_statement(form.sub):
         node = n.Call("ind", (reading.condition(form.sub),)).placed(form.place)
+        if items[at + 1 :] and not items[at + 1].before:
+            names.check_is_product(form, items[at + 1])
         return [Factor(form, reading.scripted(node, replace(form, sub=None)), at + 1)]
     if at + 1 == len(items) or items[at + 1].before:
         raise InputError(f"`{name}` lacks its argument", form.place, "put the argument in brackets")
@@ -38,7 +40,8 @@ def applied(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
     if name in LOOSE_FUNCTIONS:
         return _function(reading, name, items, at)
     argument = items[at + 1]
-    if (form.sub and name not in ("integral", "ind", "kl")) or (form.sup and name != "integral"):
+    takes_sub = name in ("integral", "ind") or (name == "kl" and form.text == "D")
+    if (form.sub and not takes_sub) or (form.sup and name != "integral"):
         raise InputError(f"a script on `{name}` has no meaning here", form.place, SYMBOL_HINT)
     if name == "size":
         node = n.Call("size", (sets.domain(reading, argument),))
@@ -58,7 +61,7 @@ def _bracketed(reading: Reading, name: str, form: Form, inside: Form) -> Node:
         if not (form.sub and form.sup and inside.kind == "list" and len(inside.parts) == 2):
             raise InputError("an integral needs both of its ends", form.place, "write `\\int_a^b f(x) \\,dx`")
         body, variable = inside.parts
-        integrand = reading.binding(variable.text, n.REALS).value(replace(body, before=()))
+        integrand = reading.binding(variable.text, n.REALS, variable).value(replace(body, before=()))
         return n.Integral(integrand, variable.text, reading.value(form.sub), reading.value(form.sup))
     if name == "ind":
         event = sets.member(reading, reading.value(inside), form.sub) if form.sub else reading.condition(inside)
@@ -94,7 +97,8 @@ def _extreme(reading: Reading, name: str, inside: Form) -> Node:
 def _function(reading: Reading, name: str, items: Sequence[Form], at: int) -> list[Factor]:
     form, argument = items[at], items[at + 1]
     base = reading.value(form.sub) if form.sub else None
-    if (base and name != "log") or (form.sup and (form.sup.kind == "sum" or form.sup.brackets == "()")):
+    iterated = any(script and script.brackets for script in (form.sub, form.sup))
+    if (base and name != "log") or iterated or (form.sup and form.sup.kind == "sum"):
         raise InputError(f"this script on `{name}` has no clear meaning", form.place, "put a power after brackets")
 
     def call(value: Node) -> Node:

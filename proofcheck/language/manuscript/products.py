@@ -95,8 +95,13 @@ def leading(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
 def check_group(group: Form) -> None:
     """Braces are not printed, so a reader of `2{a+b}` sees 2a + b."""
     inside = group.parts[0]
-    if inside.kind == "sum" or (group.sup and inside.kind == "term"):
-        raise ambiguous(group.place, "a bracket", "it is printed, with none", "use brackets that are printed")
+    divides = group.signs == ("/",) and any(part.before for part in inside.row("term"))
+    if inside.kind in ("sum", "both", "either") or (group.sup and inside.kind == "term") or divides:
+        raise unprinted(group)
+
+
+def unprinted(group: Form) -> InputError:
+    return ambiguous(group.place, "a bracket", "it is printed, with none", "use brackets that are printed")
 
 
 def _check_neighbours(left: Form, right: Form) -> None:

@@ -10,13 +10,14 @@ from itertools import count
 from proofcheck.errors import InputError, Place
 from proofcheck.language import nodes as n
 from proofcheck.language.kinds import CONDITION, NUMBER, Kind
-from proofcheck.language.manuscript import enclosures, logic, products, sets
+from proofcheck.language.manuscript import enclosures, factors, hiding, logic, products, sets
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import MARKS, SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.notation import SLOT, Notation
 from proofcheck.language.manuscript.setting import Setting, names_in
 from proofcheck.language.manuscript.shapes import EULER, ONE, TWO, ZERO, indexed
 from proofcheck.language.nodes import Node
+from proofcheck.language.source import Source
 from proofcheck.language.terms import children, fresh_name, substitute
 
 NODES = 2 * MARKS
@@ -39,7 +40,7 @@ class Reading:
     """`indices` are the bound names, with their domains where those are known yet.
 
     Reading goes on past an undeclared name, so that all of them are found. `meanings` notes what each spelling was
-    taken for, so that two are never taken for the same thing.
+    taken for, so that two are never taken for the same thing. `aliased` are the indices that were bound by a symbol.
     """
 
     setting: Setting
@@ -48,15 +49,17 @@ class Reading:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     undeclared: dict[str, Undeclared] = field(default_factory=dict)
     meanings: dict[str, str] = field(default_factory=dict)
+    aliased: frozenset[str] = frozenset()
     _sizes: dict[Node, int] = field(default_factory=dict)
     _steps: Iterator[int] = field(default_factory=count)
 
     def knows(self, name: str) -> bool:
         return name in self.indices or name in self.setting
 
-    def binding(self, name: str, domain: Node | None) -> Reading:
+    def binding(self, name: str, domain: Node | None, letter: Form) -> Reading:
         kind = (domain and self.kind(domain).of) or NUMBER
-        return replace(self, indices={**self.indices, name: domain}, kinds={**self.kinds, name: kind})
+        aliased = self.aliased | {name} if letter.first.detail == "exact" else self.aliased - {name}
+        return replace(self, indices={**self.indices, name: domain}, kinds={**self.kinds, name: kind}, aliased=aliased)
 
     def fresh(self, *nodes: Node) -> n.Name:
         """An index that hides nothing."""
@@ -129,8 +132,12 @@ class Reading:
                 node = self.value(parts[0])
             case "factorial" if parts[0].kind == "factorial" and parts[0].is_plain:
                 raise ambiguous(form.place, "a double factorial", "a factorial of a factorial", "write out the product")
+            case "factorial" if parts[0].kind == "group" and parts[0].parts[0].kind in ("sum", "term"):
+                raise products.unprinted(parts[0])
             case "factorial":
                 node = n.Call("factorial", (self.value(parts[0]),))
+            case "fraction" if factors.is_derivative(*parts):
+                raise factors.derivative(form)
             case "fraction":
                 top, bottom = (self.value(part.parts[0]) for part in parts)
                 node = n.Binary("/", top, bottom) if form.text == "/" else n.Call(form.text, (top, bottom))
@@ -161,9 +168,7 @@ class Reading:
             node = n.Call("max", (node, ZERO))
         elif word in ("c", "C") and self.kind(node).name == "set":
             node = sets.complement(self, node, form)
-        elif (
-            sup.brackets == "()" and sup.is_plain and sup.parts[0].kind in ("name", "number") and sup.parts[0].is_plain
-        ):
+        elif _may_be_label(sup, node):
             raise ambiguous(sup.place, "a power", "a label", f"drop the brackets for a power; {SYMBOL_HINT}")
         elif node == n.Constant("e") or node == EULER:
             node = n.Call("exp", (self.value(sup),))
@@ -174,18 +179,23 @@ class Reading:
     def subscripts(self, base: Node, sub: Form) -> tuple[Form, ...]:
         """`F_{jk}` is `F_{j,k}` if F is a matrix."""
         of = self.kind(base).of
-        if of and of.name == "vector" and sub.kind == "term" and len(sub.parts) == 2 and not sub.parts[1].before:
-            return sub.parts
-        return logic.listed(sub)
+        pair = sub.kind == "term" and len(sub.parts) == 2 and not sub.parts[1].before
+        if pair and not (of and of.name == "vector") and all(part.is_letter for part in sub.parts):
+            raise ambiguous(sub.place, "two subscripts", "a product", "write `\\cdot` for a product")
+        return logic.positions(sub.parts if pair and of and of.name == "vector" else logic.listed(sub))
 
-    def symbol(self, form: Form, *, as_domain: bool = False) -> Node:
+    def symbol(self, form: Form, *, as_domain: bool = False, meaning: Source | None = None) -> Node:
         symbol = self.notation.symbols[int(form.text)]
         arguments = {
             SLOT + slot: self.value(part.parts[0])
             for slot, part in zip(symbol.slots, form.parts, strict=True)
             if SLOT + slot in symbol.meaning.text
         }
-        return substitute(self.setting.read(symbol.meaning, self.indices, as_domain=as_domain), arguments)
+        node = self.setting.read(meaning or symbol.meaning, self.indices, as_domain=as_domain)
+        for name in sorted(names_in(node) & set(self.indices) - symbol.indices):
+            if name in self.setting or name in ("e", "pi"):
+                raise hiding.captured("this symbol", name, form.place)
+        return substitute(node, arguments)
 
     def _cases(self, rows: tuple[Form, ...]) -> Node:
         """The first case that applies. Where none does, there is no value."""
@@ -198,6 +208,15 @@ class Reading:
         last = values.pop() if len(values) > len(tests) else _NO_VALUE
         pairs = reversed(list(zip(tests, values, strict=True)))
         return reduce(lambda otherwise, pair: n.Conditional(pair[0], pair[1], otherwise), pairs, last)
+
+
+def _may_be_label(sup: Form, base: Node) -> bool:
+    """`x^{(t+1)}` is as often an iterate as a power."""
+    if sup.brackets not in ("()", "[]", "{}") or not sup.is_plain:
+        return False
+    inside = sup.parts[0]
+    is_single = inside.kind in ("name", "number") and inside.is_plain
+    return is_single or (isinstance(base, n.Name | n.Index | n.Apply) and inside.kind in ("sum", "list"))
 
 
 def _are_opposite(one: Node, other: Node) -> bool:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
+from proofcheck.decoding import legible
 from proofcheck.errors import InputError
+from proofcheck.language.manuscript import remarks, words
 from proofcheck.language.manuscript import vocabulary as v
-from proofcheck.language.manuscript import words
 from proofcheck.language.manuscript.marks import DEPTH, Mark, ambiguous, end_of, past_scripts, span, too_deep
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
 
@@ -17,15 +18,25 @@ _CASES = re.compile(r"d?r?cases\*?")
 _JOINED = {(":", "=="): ":=", ("==", ":"): ":=", ("<", "=="): "<=", (">", "=="): ">=", ("==", "=="): "=="}
 _NEGATED = {"==": "!=", "in": "not in"}
 _SCRIPT_WORDS = {"SIGN", "OPERATOR"}
+_COLUMNS = re.compile(r"(?:[lcrLCR|\d\s]|[@!]\{(?:\\[,;:! ]|\\q?quad|[~\s])*\})*")
+_RULE = re.compile(r"\\(?:vskip|vspace|smallskip|medskip|bigskip|hrule|nobreak|allowbreak)[^\\]*")
+
+
+@dataclass(frozen=True)
+class Context:
+    """`is_declared` tells a name of several letters from a product. `labels` are those seen over relations so far."""
+
+    is_declared: Callable[[str], bool]
+    ignores_notes: bool = False
+    labels: set[str] = field(default_factory=set)
 
 
 class Scanner:
-    """`is_declared` tells a name of several letters from a product."""
-
-    def __init__(self, tokens: list[Token], is_declared: Callable[[str], bool], depth: int = 0, font: str = "") -> None:
+    def __init__(self, tokens: list[Token], context: Context, depth: int = 0, font: str = "") -> None:
         if depth > DEPTH and tokens:
             raise too_deep(tokens[0].place)
-        self._stream, self._is_declared, self._depth, self._font = Stream.of(tokens), is_declared, depth, font
+        self._stream, self._context, self._depth, self._font = Stream.of(tokens), context, depth, font
+        self._is_declared = context.is_declared
         self._marks: list[Mark] = []
         self._space = self._tables = 0
         self._text_column = False
@@ -36,13 +47,13 @@ class Scanner:
         while token := self._stream.next():
             if token.text in v.THIN_SPACES or token.text in v.WIDE_SPACES:
                 self._space += 1 + (token.text in v.WIDE_SPACES) if token.text != "\\!" else 0
-            elif token.text != " ":
+            elif token.text not in (" ", "\\begingroup", "\\endgroup"):
                 self._take(token)
         self._close_fraction(0)
         return self._marks
 
     def _scan(self, tokens: list[Token], font: str | None = None) -> list[Mark]:
-        return Scanner(tokens, self._is_declared, self._depth + 1, self._font if font is None else font).marks()
+        return Scanner(tokens, self._context, self._depth + 1, self._font if font is None else font).marks()
 
     def _add(self, kind: str, text: str, token: Token, detail: str = "") -> None:
         self._extend([Mark(kind, text, token, 0, detail)])
@@ -149,9 +160,15 @@ class Scanner:
             self._add("OPERATOR", "ind", whole)
             return
         inside = self._scan(tokens, "rm" if decoration == "rm" else "word" if decoration == "bold" else "")
-        if inside and inside[0].kind == "NAME" and past_scripts(inside, 1) == len(inside) and decoration != "rm":
-            self._extend([words.word(f"{inside[0].text.removesuffix('_rm')}_{decoration}", whole), *inside[1:]])
-        elif decoration in ("rm", "bold"):
+        face = v.FACES.get(token.text, "")
+        is_letter = inside and inside[0].kind == "NAME" and past_scripts(inside, 1) == len(inside)
+        if is_letter and decoration != "rm" and (decoration == "bold" or all(m.kind != "SUP" for m in inside)):
+            letter = words.word(f"{inside[0].text.removesuffix('_rm')}_{decoration}", whole)
+            self._extend([replace(letter, face=face or inside[0].face), *inside[1:]])
+        elif decoration in ("rm", "bold") and face != "arrowed":
+            inside = [
+                replace(mark, face=face) if mark.kind == "NAME" and not mark.text[1:] else mark for mark in inside
+            ]
             self._extend([replace(inside[0], token=whole)] if len(inside) == 1 else inside)
         else:
             self._add("UNKNOWN", f"{token.text}{{{spelling(tokens)}}}", whole)
@@ -192,7 +209,7 @@ class Scanner:
         inside = self._scan(tokens)
         lone = len(inside) <= 1 or (inside[0].kind == "OPERATOR" and past_scripts(inside, 1) == len(inside))
         whole = inside and inside[0].kind == "OPEN" and end_of(inside, 0) == len(inside)
-        if not inside and self._stream.peek() in ("^", "_"):
+        if not inside and self._stream.peek() in ("^", "_", "'"):
             self._add("UNKNOWN", "{}", token, "carries a script that stands on nothing")
         self._extend(inside if lone or whole or _is_partial(inside) else _braced(inside, token, tokens))
 
@@ -211,7 +228,8 @@ class Scanner:
         if kind == "BAR":
             kind = {"l": "OPEN", "r": "CLOSE"}.get(side, "JOINT" if side or token.text == "\\middle" else "BAR")
         if delimiter != ".":
-            self._add(kind, text, whole, token.text if kind == "BAR" else "")
+            face = "double" * (delimiter in v.DOUBLE_BRACKETS)
+            self._extend([Mark(kind, text, whole, detail=token.text if kind == "BAR" else "", face=face)])
         if not size and side == "l":
             self._lefts.append(len(self._marks))
 
@@ -253,7 +271,7 @@ class Scanner:
         elif text in ("cup", "cap") and self._stream.peek() == "_":
             self._add("OPERATOR", "union" if text == "cup" else "intersection", token)
         else:
-            self._add(kind, text, token)
+            self._extend([Mark(kind, text, token, face="double" * (token.text in v.DOUBLE_BRACKETS))])
 
     def _environment(self, token: Token) -> None:
         opens, name = token.text.startswith("\\begin"), token.text.partition("{")[2][:-1]
@@ -266,28 +284,32 @@ class Scanner:
         elif opens:
             if position := self._ahead(r" ?\[[tbc]\]"):
                 self._skip(token, position.end())
-            if re.search("array|alignedat", name):
-                self._stream.argument(token)
+            if re.search("array|alignedat", name) and not _COLUMNS.fullmatch(spelling(self._stream.argument(token))):
+                raise InputError("these columns may add to the formula", token.place, "use only `l`, `c` and `r`")
             self._add("TABLE", name, token)
 
     def _layout(self, token: Token) -> bool:
         text, stream = token.text, self._stream
         if text in ("\\\\", "\\cr", "\\newline", "\\intertext", "\\shortintertext"):
             if text.endswith("intertext"):
-                stream.argument(token)
+                self._note(token, remarks.is_reason(remarks.words(stream.argument(token))))
             elif extra := self._ahead(r"\*? ?\[ ?-?(?:[0-9.]+ ?[a-z]{2}|[0-9.]*\\[a-z]*(?:jot|skip[a-z]*)) ?\]|\*"):
                 self._skip(token, extra.end())
             self._add("ROW", "inner" if self._tables else "", token)
         elif text == "\\label":
-            self._add("LABEL", spelling(stream.argument(token)), token)
+            self._add("LABEL", legible(spelling(stream.argument(token))), token)
         elif text in ("\\hspace", "\\mspace", "\\hskip", "\\kern", "\\mkern", "\\mskip"):
             stream.accept("*")
             width = self._ahead(r" ?(?:\{[^{}]*\}|-?[0-9.]+ ?[a-z]{2})")
             self._skip(token, width.end() if width else 0)
             if not (width and re.search("-|mu|pt", width[0])):
                 self._add("GAP", " ", token)
+            elif re.match(r"\W*(?:[4-9]|[1-9][0-9])", width[0]) and "-" not in width[0]:
+                self._space += 2
         elif text in ("\\eqno", "\\leqno"):
-            self._extend([mark for mark in self._scan(stream.rest()) if mark.kind == "LABEL"])
+            tag = stream.rest()
+            self._note(token, remarks.is_name(note := remarks.words(tag)) or remarks.is_reason(note))
+            self._extend([mark for mark in self._scan(tag) if mark.kind == "LABEL"])
         elif text in ("\\over", "\\choose") and len(self._lefts) not in self._overs:
             mark = Mark("FRACTION", "/" if text == "\\over" else "binomial", token)
             self._overs[len(self._lefts)] = len(self._marks), mark
@@ -303,8 +325,14 @@ class Scanner:
         text, stream = token.text, self._stream
         if text == "\\tag":
             stream.accept("*")
-            if re.match(r"(\\text\w*\{)?\W*(if|for|when|w\.?h\.?p)\b", spelling(stream.argument(token))):
-                self._add("UNKNOWN", text, token, "holds a condition; set it in the formula, or in a comment")
+            note = remarks.words(stream.argument(token))
+            self._note(token, (remarks.is_name(note) and len(note.split()) < 2) or remarks.is_reason(note))
+        elif text in ("\\footnote", "\\noalign"):
+            stream.optional(token)
+            tokens = stream.argument(token)
+            self._note(token, bool(_RULE.fullmatch(spelling(tokens))) or remarks.is_reason(remarks.words(tokens)))
+        elif text in ("\\color", "\\textcolor") and self._ahead(r" ?\{ ?white ?\}"):
+            raise InputError("what is printed in white may be meant to be seen, or not", token.place, "use `\\phantom`")
         elif text in v.ENCLOSURES:
             stream.accept("*")
             left, right = map(token.spelt, v.ENCLOSURES[text])
@@ -315,6 +343,7 @@ class Scanner:
                 stream.optional(token)
             for _ in range(v.IGNORED[text]):
                 stream.argument(token)
+            self._space += 2 * (text in ("\\phantom", "\\hphantom"))
         elif text in v.WRAPPERS:
             stream.optional(token)
             for _ in range(v.WRAPPERS[text]):
@@ -325,23 +354,41 @@ class Scanner:
             else:
                 self._extend(self._scan(tokens))
         elif text in ("\\underbrace", "\\overbrace"):
-            self._group(token, stream.argument(token))
+            self._group(token, part := stream.argument(token))
+            stream.accept("\\limits")
             if stream.accept("_" if text == "\\underbrace" else "^"):
-                if stream.peek() in v.TEXTS:
+                if stream.peek() in (*v.TEXTS, *v.DECORATIONS, "\\substack", "\\mathclap"):
                     stream.next()
-                stream.argument(token)
+                note = remarks.words(stream.argument(token))
+                bounds = remarks.is_bound(note) and sum(each.text != " " for each in part) > 1
+                self._note(token, bounds or remarks.is_name(note) or remarks.is_reason(note))
         elif text in ("\\overset", "\\underset", "\\stackrel"):
-            note, base = stream.argument(token), self._scan(stream.argument(token))
-            self._extend(base)
-            if not base or base[0].kind not in ("RELATION", "IMPLIES"):
-                stream.push(
-                    [token.spelt("_" if text == "\\underset" else "^"), token.spelt("{"), *note, token.spelt("}")]
-                )
-            elif re.fullmatch(r"(\\[a-z]+)*[{ ]*([dDLpP]|law|dist|w\.?h\.?p\.?|w\.p\..*)[} ]*", spelling(note)):
-                self._add("UNKNOWN", spelling(note), token, "qualifies the relation in a way that cannot be checked")
+            self._stacked(token, stream.argument(token), stream.argument(token))
         else:
             return False
         return True
+
+    def _stacked(self, token: Token, above: list[Token], below: list[Token]) -> None:
+        """A note on a relation, or a limit of an operator. On anything else it makes a new symbol."""
+        base = self._scan(below)
+        if base and base[0].kind in ("RELATION", "IMPLIES"):
+            note = remarks.words(above)
+            label = "".join(note.split())
+            in_law = label == "(d)" and base[0].text == "==" and "(c)" not in self._context.labels
+            self._context.labels.add(label)
+            is_remark = remarks.is_label(note) or (len(label) > 1 and remarks.is_reason(note))
+            self._note(token, is_remark and not in_law, "qualifies the relation")
+            self._extend(base)
+        elif base and (base[0].kind == "OPERATOR" or base[0].is_a("NAME", "E")):
+            self._extend(base)
+            script = token.spelt("_" if token.text == "\\underset" else "^")
+            self._stream.push([script, token.spelt("{"), *above, token.spelt("}")])
+        else:
+            self._add("UNKNOWN", f"{token.text}{{{spelling(above)}}}{{{spelling(below)}}}", token)
+
+    def _note(self, token: Token, is_remark: bool, fault: str = "holds a condition") -> None:
+        if not (is_remark or self._context.ignores_notes):
+            raise remarks.refusal(fault, token.place)
 
 
 def _braced(marks: list[Mark], owner: Token, tokens: list[Token]) -> list[Mark]:

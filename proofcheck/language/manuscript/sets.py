@@ -13,6 +13,7 @@ from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.shapes import ONE, ZERO, declared_domain, universe
 from proofcheck.language.nodes import Node
+from proofcheck.language.terms import walk
 
 if TYPE_CHECKING:
     from proofcheck.language.manuscript.reading import Reading
@@ -32,7 +33,13 @@ _DOUBTFUL_SETS = {("N_bb", ""): ("Z_bb", ">=0"), ("Z_bb", "+"): ("Z_bb", ">=0"),
 
 def _key(form: Form) -> tuple[str, str]:
     script = form.sub or (form.sup if form.sup and form.sup.text == "+" else None)
-    return (form.text, script.text if script else "") if form.kind == "name" else ("", "")
+    is_simple = not script or (script.kind in ("name", "number") and script.is_plain)
+    both = form.sub and form.sup and form.sup.text == "+"
+    return (form.text, script.text if script else "") if form.kind == "name" and is_simple and not both else ("", "")
+
+
+def is_doubtful(form: Form) -> bool:
+    return _key(form) in _DOUBTFUL_SETS
 
 
 def domain(reading: Reading, form: Form) -> Node:
@@ -74,6 +81,10 @@ def _bracketed(reading: Reading, form: Form) -> Node:
     parts = logic.listed(form.parts[0])
     if form.brackets == "{}":
         return _listing(reading, parts)
+    if form.first.face == "double" and len(parts) == 2:
+        if form.last.face != "double":
+            raise InputError("this bracket is not closed by its partner", form.place, "check the brackets")
+        return n.Range(*map(reading.value, parts))
     if len(parts) == 2:
         return n.Interval(form.brackets, *map(reading.value, parts))
     if len(parts) > 2 or form.brackets in ("(]", "[)"):
@@ -87,6 +98,10 @@ def _listing(reading: Reading, parts: Sequence[Form]) -> Node:
         return n.Listing("set", tuple(map(reading.value, parts)))
     first, last = list(map(reading.value, parts[:at])), list(map(reading.value, parts[at + 1 :]))
     if len(first) == len(last) == 1 and parts[0].sub is None:
+        if any(isinstance(part, n.Binary) and part.operator == "/" for part in walk(first[0])) or all(
+            isinstance(end, n.Binary) and end.operator == "^" for end in (*first, *last)
+        ):
+            raise InputError("these dots cannot be filled in", parts[at].place, "write `\\{f(i) : i \\in [K]\\}`")
         return n.Range(first[0], last[0])
     if len(last) < 2:
         count, body, clause = dots.filled(reading, first, (last or [n.INFINITY])[0], parts[at])
@@ -143,7 +158,7 @@ def member(reading: Reading, element: Node, form: Form) -> Node:
     """`element in form`. Unlike its list of members, a test of membership needs no range to draw from."""
     items = form.row("term")
     if items[0].kind == "operator" and items[0].text in ("union", "intersection") and items[1:]:
-        binder = binders.below(reading, items[0], hiding=element)
+        binder = binders.below(reading, items[0], around=element)
         body = member(binder.inner, element, form.of("term", items[1:]))
         return n.Reduce("any" if items[0].text == "union" else "all", body, binder.clauses(body))
     if form.kind == "sets" and all(part.signs == ("cup",) for part in form.parts[1:]):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from proofcheck import limits
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, Place
 from proofcheck.language import nodes as n
 from proofcheck.language.builder import BUILT_IN, Builder, items, subtrees, tokens
 from proofcheck.language.kinds import LAWS
@@ -29,6 +29,10 @@ class Given:
     is_function: bool = False
     _readings: dict[frozenset[tuple[str, bool]], Line] = field(default_factory=dict)
 
+    @property
+    def spelling(self) -> str:
+        return "".join(self.source.plain[0].split())
+
     def add_to(self, reader: Reader) -> None:
         """A shared line is parsed once: its nodes depend only on which of its names are values or functions."""
         kinds, names = reader.kinds, (name.removesuffix("()") for name in self.uses)
@@ -38,6 +42,14 @@ class Given:
         else:
             reader.given(self.source)
             self._readings[key] = reader.lines[-1]
+
+
+def outlived(hypothesis: Given, name: str, why: str, place: Place) -> InputError:
+    """A hypothesis for all displays is about one variable, and not about whatever has its letter."""
+    where = hypothesis.source.place()
+    message = f"`{name}` {why}, so `{hypothesis.source.text}` at {where} may or may not apply"
+    hint = f"to keep it, repeat it for this display; to end it, declare `{name}` again with `% proofcheck-all:`"
+    return InputError(message, place, hint)
 
 
 def names_in(node: Node) -> frozenset[str]:
@@ -117,6 +129,20 @@ class Setting:
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._given(name) is not None
 
+    def is_shared(self, name: str) -> bool:
+        return name in self._shared and name not in self._own_names
+
+    def sources(self, name: str) -> set[str]:
+        """The names that a declaration rests on, directly or not."""
+        return {given.name for given in self._ordered(filter(None, [self._given(name)])) if given.name} - {name}
+
+    def hypotheses_on(self, name: str) -> list[Given]:
+        return [given for given in (*self._hypotheses, *self._own) if not given.name and name in given.uses]
+
+    def is_repeated(self, hypothesis: Given) -> bool:
+        """Whether the display's own comments state it."""
+        return any(given.spelling == hypothesis.spelling for given in self._own)
+
     def line(self, name: str) -> Parameter | Random | Definition | None:
         if name in self and name not in self.reader.kinds.scope.declared:
             for given in self._ordered(filter(None, [self._given(name)])):
@@ -138,6 +164,7 @@ class Setting:
         while True:
             in_use = {given.name for given in chosen}
             more = [given for given in self._hypotheses if given not in chosen and given.uses & in_use]
+            more = [given for given in more if not self.is_repeated(given)]
             if not more:
                 break
             chosen = self._ordered([*chosen, *more])

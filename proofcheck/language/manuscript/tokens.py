@@ -4,22 +4,49 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from proofcheck.errors import InputError, Place
 
-_TOKEN = re.compile(r"(\\[A-Za-z@]+)[ \t]*|(%[^\n]*)\n?[ \t]*|(\\.|\s+|.)", re.DOTALL)
+COMMAND = r"\\(?:(?:cs|tl|str|fp)_[a-z_]+:[A-Za-z]*|[A-Za-z@]+)"  # with the setters of LaTeX3
+_TOKEN = re.compile(rf"({COMMAND})[ \t]*|(%[^\n]*)\n?[ \t]*|(\\.|\s+|.)", re.DOTALL)
+_COMMENT = re.compile(r"\\.|(%[^\n]*)")
 _NOT_PROSE = re.compile(r"[\\%${}]")
-_ADDRESSED_TO_US = re.compile(r"%+\s*proofcheck", re.IGNORECASE)
+_KEYWORD = re.compile(
+    r"%+[^\w%]{0,40}(?:(proofcheck)|([a-z][-_ a-z]{5,14}?)(?:[-_ ]?(?:all|symbol))? ?:)", re.IGNORECASE
+)
+_LOOKAHEAD = 400
+
+
+def _is_addressed_to_us(comment: str) -> bool:
+    """A misspelt keyword counts, so that it can be reported."""
+    match = _KEYWORD.match(comment)
+    return bool(match and (match[1] or SequenceMatcher(None, match[2].lower(), "proofcheck").ratio() >= 0.8))
 
 
 @dataclass(frozen=True, eq=False)
 class File:
+    """A package is a class or style file, or part of one.
+
+    Reading notes the stretches that TeX certainly leaves out, in `removed`, and those that are `definitions`.
+    """
+
     path: Path
     text: str
+    is_package: bool = False
+    removed: list[range] = field(default_factory=list)
+    definitions: list[range] = field(default_factory=list)
+
+    @cached_property
+    def waiting(self) -> OrderedDict[int, Token]:
+        """The `% proofcheck` comments that reading has not reached, by where they start."""
+        found = (match for match in _COMMENT.finditer(self.text) if match[1] and _is_addressed_to_us(match[1]))
+        return OrderedDict((match.start(), Token(match[1], self, *match.span())) for match in found)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -67,6 +94,11 @@ def spelling(tokens: list[Token] | tuple[Token, ...]) -> str:
     return "".join(token.text for token in tokens).strip()
 
 
+def source(tokens: list[Token] | tuple[Token, ...]) -> str:
+    """TeX that gives the same tokens."""
+    return "".join(token.text + " " * token.is_command for token in tokens if not token.is_comment)
+
+
 class Stream:
     """The tokens of a file from `position` on, after any that were pushed back."""
 
@@ -88,7 +120,7 @@ class Stream:
             return self.pending.pop()
         while match := _TOKEN.match(self.file.text, self.position, self.end):
             self.position, text = match.end(), match[match.lastindex or 0]
-            if not match[2] or _ADDRESSED_TO_US.match(text):
+            if not match[2] or _is_addressed_to_us(text):
                 spelt = " " if text.isspace() else "\\ " if text[0] == "\\" and text[1:].isspace() else text
                 return Token(spelt, self.file, match.start(), match.start() + len(text))
         return None
@@ -96,18 +128,26 @@ class Stream:
     def rest(self) -> list[Token]:
         return list(iter(self.next, None))
 
-    def skip_prose(self) -> None:
+    def ahead(self) -> str:
+        """The text that comes next, without its comments."""
+        text = self.file.text[self.position : min(self.end, self.position + _LOOKAHEAD)]
+        return source(self.pending[: -_LOOKAHEAD // 4 : -1]) + re.sub(r"(?<!\\)%.*\n?", "", text)
+
+    def skip_prose(self) -> str:
+        start = self.position
         if not self.pending:
             match = _NOT_PROSE.search(self.file.text, self.position, self.end)
-            self.position = match.start() if match else self.end
+            self.position = match.start() if match else max(start, self.end)
+        return self.file.text[start : self.position]
 
-    def skip_past(self, pattern: str) -> None:
+    def skip_past(self, pattern: str) -> range:
         """Pass over verbatim text, in which `%` and `\\` mean nothing."""
         if self.pending and self.pending[-1].file is self.file:
             self.position = self.pending[-1].start
         self.pending.clear()
         match = re.compile(pattern).search(self.file.text, self.position, self.end)
-        self.position = match.end() if match else self.end
+        start, self.position = self.position, match.end() if match else self.end
+        return range(start, self.position)
 
     def peek(self) -> str:
         """The text of the next token that is not a space. The spaces are dropped."""

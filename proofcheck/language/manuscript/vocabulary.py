@@ -8,12 +8,12 @@ import unicodedata
 from proofcheck.arithmetic.functions import FUNCTIONS
 
 
-def _commands(words: str) -> list[str]:
+def commands(words: str) -> list[str]:
     return [f"\\{word}" for word in words.split()]
 
 
 def _all(kind: str, text: str, words: str, characters: str = "") -> dict[str, tuple[str, str]]:
-    return dict.fromkeys([*_commands(words), *characters], (kind, text))
+    return dict.fromkeys([*commands(words), *characters], (kind, text))
 
 
 _SMALL_GREEK = (
@@ -124,44 +124,53 @@ SIGNS: dict[str, tuple[str, str]] = {
 }
 
 DECORATIONS = {
-    **dict.fromkeys(_commands("mathbb mathbbm mathds Bbb"), "bb"),
-    **dict.fromkeys(_commands("mathbf boldsymbol bm pmb vec bf"), "bold"),
-    **dict.fromkeys(_commands("mathrm mathsf mathtt mathit mathnormal operatorname rm sf tt it"), "rm"),
-    **dict.fromkeys(_commands("mathcal mathscr cal"), "cal"),
-    **dict.fromkeys(_commands("hat widehat"), "hat"),
-    **dict.fromkeys(_commands("bar overline widebar"), "bar"),
-    **dict.fromkeys(_commands("tilde widetilde"), "tilde"),
+    **dict.fromkeys(commands("mathbb mathbbm mathds Bbb"), "bb"),
+    **dict.fromkeys(commands("mathbf boldsymbol bm pmb vec bf"), "bold"),
+    **dict.fromkeys(commands("mathrm mathsf mathtt mathit mathnormal operatorname rm sf tt it"), "rm"),
+    **dict.fromkeys(commands("mathcal mathscr cal"), "cal"),
+    **dict.fromkeys(commands("hat widehat"), "hat"),
+    **dict.fromkeys(commands("bar overline widebar"), "bar"),
+    **dict.fromkeys(commands("tilde widetilde"), "tilde"),
     "\\mathfrak": "frak",
     "\\check": "check",
     "\\dot": "dot",
     "\\underline": "under",
 }
-FONT_SWITCHES = set(_commands("bf rm sf tt it cal"))
-TEXTS = set(_commands("text textrm textup textnormal textit textbf textsf textsc texttt mbox hbox emph"))
+# Where one decoration has two looks, the rarer.
+FACES = {
+    **dict.fromkeys(commands("mathrm operatorname rm"), "upright"),
+    **dict.fromkeys(commands("mathsf sf"), "sans-serif"),
+    **dict.fromkeys(commands("mathtt tt"), "typewriter"),
+    "\\mathscr": "script",
+    "\\vec": "arrowed",
+}
+DOUBLE_BRACKETS = commands("llbracket rrbracket")
+FONT_SWITCHES = set(commands("bf rm sf tt it cal"))
+TEXTS = set(commands("text textrm textup textnormal textit textbf textsf textsc texttt mbox hbox emph"))
 FRACTIONS = {
-    **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac"), "/"),
-    **dict.fromkeys(_commands("binom dbinom tbinom"), "binomial"),
+    **dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac sfrac"), "/"),
+    **dict.fromkeys(commands("binom dbinom tbinom"), "binomial"),
 }
 # As the packages physics and commath define them.
 ENCLOSURES = {"\\abs": ("\\lvert", "\\rvert"), "\\norm": ("\\lVert", "\\rVert")}
 SIZE = re.compile(r"\\([bB]igg?)([lrm]?)|\\middle")
-THIN_SPACES = {*_commands(", ! thinspace negthinspace negmedspace negthickspace /"), *"\u200b\u200c\u200d\u2060\ufeff"}
-WIDE_SPACES = {*_commands("; : > medspace thickspace enspace enskip space"), "\\ ", "~"}
+THIN_SPACES = {*commands(", ! thinspace negthinspace negmedspace negthickspace /"), *"\u200b\u200c\u200d\u2060\ufeff"}
+WIDE_SPACES = {*commands("; : > medspace thickspace enspace enskip space"), "\\ ", "~"}
 
 # Commands that change only the look, and how many arguments go with them.
 IGNORED = {
-    **dict.fromkeys(_commands("displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber"), 0),
-    **dict.fromkeys(_commands("notag qedhere qed allowbreak nobreak displaybreak relax xspace protect strut"), 0),
-    **dict.fromkeys(_commands("mathstrut small footnotesize scriptsize normalsize large MoveEqLeft delimsize"), 0),
-    **dict.fromkeys(_commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber numberthis boldmath nonscript"), 0),
-    **dict.fromkeys(_commands("phantom hphantom vphantom color vspace noalign footnote stepcounter"), 1),
-    **dict.fromkeys(_commands("refstepcounter raisetag index"), 1),
-    **dict.fromkeys(_commands("addtocounter setcounter"), 2),
+    **dict.fromkeys(commands("displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber"), 0),
+    **dict.fromkeys(commands("notag qedhere qed allowbreak nobreak displaybreak relax xspace protect strut"), 0),
+    **dict.fromkeys(commands("mathstrut small footnotesize scriptsize normalsize large MoveEqLeft delimsize"), 0),
+    **dict.fromkeys(commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber numberthis boldmath nonscript"), 0),
+    **dict.fromkeys(commands("phantom hphantom vphantom color vspace stepcounter"), 1),
+    **dict.fromkeys(commands("refstepcounter raisetag index"), 1),
+    **dict.fromkeys(commands("addtocounter setcounter"), 2),
 }
 # Commands that show their last argument as it is, and how many arguments come before it.
 WRAPPERS = {
-    **dict.fromkeys(_commands("boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright ensuremath"), 0),
-    **dict.fromkeys(_commands("mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct Aboxed"), 0),
+    **dict.fromkeys(commands("boxed smash mathclap mathllap mathrlap lefteqn shoveleft shoveright ensuremath"), 0),
+    **dict.fromkeys(commands("mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct Aboxed"), 0),
     "\\textcolor": 1,
 }
 
@@ -187,11 +196,11 @@ PHRASES = {
 
 _INEXACT = "states no exact relation; write the bound with its constant"
 REFUSALS = {
-    **dict.fromkeys([*_commands("approx simeq asymp lesssim gtrsim ll gg propto cong doteq"), *"≈≲≳≪≫"], _INEXACT),
-    **dict.fromkeys(
-        [*_commands("pm mp"), *"±∓"], "stands for two statements; write them out, or use an absolute value"
-    ),
-    **dict.fromkeys(_commands("lim limsup liminf to rightarrow longrightarrow"), "is a limit, which cannot be checked"),
+    **dict.fromkeys([*commands("approx simeq asymp lesssim gtrsim ll gg propto cong doteq"), *"≈≲≳≪≫"], _INEXACT),
+    **dict.fromkeys([*commands("pm mp"), *"±∓"], "stands for two statements; write them out, or use an absolute value"),
+    **dict.fromkeys(commands("lim limsup liminf to rightarrow longrightarrow"), "is a limit, which cannot be checked"),
+    **dict.fromkeys([*commands("partial nabla"), *"∂∇"], "is a derivative, which cannot be checked; write it out"),
+    **dict.fromkeys(commands("mod bmod pmod pod"), "is modular arithmetic, which cannot be checked"),
     "\\lg": "can be read as `log2(x)` or as `log(x, 10)`; write `\\log_2` or `\\log_{10}`",
     "\\subset": "can be read as a subset or as a proper one; write `\\subseteq`",
     "\\equiv": "can be read as an identity, a definition or a congruence; write `=`",

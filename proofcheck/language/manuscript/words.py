@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from proofcheck.language.manuscript import remarks
 from proofcheck.language.manuscript import vocabulary as v
 from proofcheck.language.manuscript.marks import Mark
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
@@ -28,15 +29,14 @@ def word(name: str, token: Token, font: str = "") -> Mark:
 def text(owner: Token, tokens: list[Token], scan: Callable[[list[Token], str], list[Mark]]) -> list[Mark]:
     """The argument of `\\text`. Prose is kept, for the layout to judge, and `scan` reads what is between dollars."""
     if re.fullmatch("[A-Za-z]+", name := spelling(tokens)) and name.lower() not in v.PHRASES:
-        return [replace(word(name, owner, "rm"), detail="text")]
+        return [replace(word(name, owner, "rm"), detail="text", face="upright" * (len(name) == 1))]
     stream = Stream.of(
         [part.spelt("$") if part.text in ("\\(", "\\)") else part for part in [*tokens, owner.spelt("$")]]
     )
     marks: list[Mark] = []
     while stream.pending:
-        rest = " ".join(
-            "".join(" " if part.text in _SPACES else part.text for part in stream.until("$", owner)).split()
-        )
+        prose = "".join(" " if part.text in _SPACES else part.text for part in stream.until("$", owner))
+        rest = " ".join(remarks.plain(prose).split())
         while phrase := _PHRASE.match(rest.lower()):
             marks.append(Mark(*v.PHRASES[phrase[0]], owner))
             rest = rest[phrase.end() :].lstrip()

@@ -1,0 +1,90 @@
+"""Every `% proofcheck` comment belongs to exactly one formula, or is an error."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from proofcheck.errors import InputError
+from proofcheck.language.manuscript.commands import DISPLAY_OPENING
+from proofcheck.language.manuscript.tokens import File, Token
+
+_HINT = "put it straight before its display, or remove it; mathematics within a line is not read"
+_COMMENT = re.compile(r"(?<!\\)%[^\n]*\n?")
+_INLINE = re.compile(r"(?<!\\)\$[^$]+\$|\\\((?:(?!\\\().)*?\\\)", re.DOTALL)
+_RELATION = re.compile(r"[<>≤≥≠]|(?<![\w\\])=|\\(?:[lg]eq?(?:slant)?|neq?)(?![A-Za-z])")
+_BOUNDARY = re.compile(r"\\(?:end|else|fi|input|include)(?![A-Za-z])|\\\]")
+_STRUCTURE = re.compile(r"\\(?:begin|label)\s*\{[^{}]*\}(?:\[[^\]]*\])?")
+_PARAGRAPH = re.compile(r"\n\s*\n|\\(?:par|item|(?:sub)*section|chapter|paragraph)(?![A-Za-z])")
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
+_ASSUMPTION = re.compile(r"\s*(?:let|suppose|assume|fix|take|consider|choose)\b(?!.*\b(?:then|so|have)\b)", re.I | re.S)
+_INPUT = re.compile(r"\s*(?:%.*\s*)*\\(?:input|include)\b")
+_AFTER_DISPLAY = re.compile(r"(?:\\\]|\\end\{(?:equation|align|gather|multline)\*?\}|\S\s*\$\$)[.,\s]*$")
+_FOR_ONE_DISPLAY = re.compile(r"%+\s*proofcheck\s*:", re.IGNORECASE)
+
+
+def misplaced(comments: Sequence[Token], opening: Token) -> InputError | None:
+    """The fault, if one of the comments before a display may have been meant for another formula."""
+    for comment, following in pairwise([*comments, opening]):
+        text = comment.file.text
+        if following.file is comment.file:
+            obstacle = _obstacle(_between(comment.file, comment.end, following.start), is_last=following is opening)
+        elif _INPUT.match(text, comment.end):
+            obstacle = _obstacle(_between(following.file, 0, following.start), is_last=following is opening)
+        else:
+            obstacle = "the end of a file"
+        if obstacle:
+            return InputError(f"{obstacle} stands between this comment and the next display", comment.place, _HINT)
+        if _AFTER_DISPLAY.search(comment.place.text[: comment.place.column][-200:]):
+            return InputError("this comment may be for the display on its line, or the next", comment.place, _HINT)
+    return None
+
+
+def _between(file: File, start: int, end: int) -> str:
+    """Some text, without its definitions."""
+    parts, first = [], bisect_left(file.definitions, start, key=lambda stretch: stretch.start)
+    for stretch in file.definitions[first : bisect_left(file.definitions, end, key=lambda stretch: stretch.start)]:
+        parts.append(file.text[start : stretch.start])
+        start = stretch.stop
+    return "".join([*parts, file.text[start:end]])
+
+
+def _obstacle(gap: str, *, is_last: bool) -> str | None:
+    """The words that lead up to a display may come between, and nothing that could itself be what is marked."""
+    comments = [comment for comment in _COMMENT.findall(gap) if "proofcheck" not in comment.lower()]
+    if any(DISPLAY_OPENING.search(comment) or ("\\" in comment and _RELATION.search(comment)) for comment in comments):
+        return "a formula that is commented out"
+    text = _STRUCTURE.sub("", _COMMENT.sub("", gap))
+    text = _INLINE.sub(lambda inline: "\0" if _RELATION.search(inline[0]) or "=" in inline[0] else "x", text)
+    if DISPLAY_OPENING.search(text):
+        return "a display that is not read"
+    if _BOUNDARY.search(text):
+        return "the end of an environment, a conditional or a file"
+    *finished, last = _SENTENCE_END.split(text)
+    stated = any("\0" in sentence and not _ASSUMPTION.match(sentence) for sentence in finished)
+    if stated or _RELATION.search(text) or (not is_last and "\0" in last):
+        return "another formula"
+    *earlier, _ = _PARAGRAPH.split(text)
+    if any(map(_has_words, earlier)):
+        return "the end of a paragraph"
+    return "the end of a sentence" if finished and not is_last else None
+
+
+def _has_words(text: str) -> bool:
+    return re.search(r"[\w\0]", re.sub(r"\\[A-Za-z]+\*?(?:\{[^{}]*\})*", "", text)) is not None
+
+
+def lost(file: File, end: int) -> Iterator[InputError]:
+    """The faults of the comments before `end` that reading never reached. One may be removed with its display."""
+    while file.waiting and (comment := next(iter(file.waiting.values()))).start < end:
+        del file.waiting[comment.start]
+        stretch = next((each for each in reversed(file.removed) if comment.start in each), None)
+        if stretch is None:
+            message = "this comment stands in a definition or an argument, where it marks nothing"
+            yield InputError(message, comment.place, _HINT)
+        elif _FOR_ONE_DISPLAY.match(comment.text) and not re.compile(r"\\(?!fi|else|end)|\$").search(
+            file.text, comment.end, stretch.stop
+        ):
+            yield InputError("this comment is in text that TeX leaves out, and no display is", comment.place, _HINT)
