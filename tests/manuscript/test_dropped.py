@@ -46,6 +46,8 @@ x^2 \underset{x \in [0,1]}{\le} x                       qualifies the relation
 S \stackrel{\text{a.s.}}{=} 0                           qualifies the relation
 S \overset{(d)}{=} n - S                                qualifies the relation
 x \overset{+}{\le} y                                    qualifies the relation
+x \overset{.}{=} y                                      qualifies the relation
+\|x\|_0 \le 1                                           a count of entries
 x \underset{\sim}{<} y                                  qualifies the relation
 (-1)^n \overset{n \text{ even}}{=} 1                    qualifies the relation
 \underbrace{x^2}_{\text{if } x \le 1} \le x             holds a condition

@@ -166,6 +166,7 @@ e^x \ge 1 \quad \text{for all } x \ge 0                 exp(x) >= 1      x >= 0
 e^x \ge 1 \text{ for all $x \in [0, \infty)$.}          exp(x) >= 1      (x in [0, oo))
 e^x \ge 1, \quad x \ge 0                                exp(x) >= 1      x >= 0
 e^x \ge 1 \qquad (x \ge 0)                              exp(x) >= 1      x >= 0
+e^x \ge 1 \qquad [x \ge 0]                              exp(x) >= 1      x >= 0
 e^x \ge 1 \quad (\forall x \ge 0)                       exp(x) >= 1      x >= 0
 xy > 0 \quad \forall x, y > 0                           x*y > 0          x > 0; y > 0
 xy < 1 \text{ whenever } |x| < 1 \text{ and } |y| < 1   x*y < 1          abs(x) < 1; abs(y) < 1

@@ -72,6 +72,16 @@ UNSETTLED = {
     ),
     "space ends an argument": case(r"\def\first#1 {2}", display=r"\[ \first 1+1 x \le 1 \]"),
     "let of an optional argument": case(r"\newcommand{\D}[1][]{1}\let\C\D\renewcommand{\D}[1][]{2}"),
+    "upper case": case(ONE + r"\uppercase{\expandafter\def\csname c\endcsname}{2}"),
+    "character by its code": case(ONE + "\n^^5cdef\\C{2}"),
+    "loop": case(ONE + r"\makeatletter\@for\n:=A,C\do{\expandafter\xdef\csname\n\endcsname{2}}\makeatother"),
+    "hiding environment": case(
+        r"\def\C{2}\usepackage{verbatim}\newenvironment{hide}{\comment}{\endcomment}",
+        "\\begin{hide}\n\\gdef\\C{1}\n\\end{hide}",
+    ),
+    "short verbatim": case(r"\def\C{2}\usepackage{shortvrb}\MakeShortVerb{\|}", "\n|\\def\\C{1}|"),
+    "built end of group": case(r"\def\C{2}\def\shut{\csname endgroup\endcsname}", r"\begingroup\def\C{1}\shut"),
+    "package loaded twice": case(ONE + r"\ifx12\usepackage{my}\fi\def\C{1}\usepackage{my}", my_sty=TWO),
     "package option": case(
         r"\usepackage[long]{my}", my_sty=r"\newif\iflong\DeclareOption{long}{\longtrue}\ProcessOptions" + SWITCH
     ),

@@ -43,7 +43,7 @@ class Comments:
         self._expand = expand
         self._declarations: dict[str, Given] = {}
         self._hypotheses: dict[Given, dict[str, str]] = {}  # with the declarations that each is about, as spelt
-        self._block: list[Given] = []  # from the comments just above, with no other line between
+        self._block: set[Given] = set()  # from the comments just above, with no other line between
         self._last: Token | None = None
         self._branches: dict[tuple[str, int | None], tuple[Branch, ...]] = {}
         self.symbols: dict[tuple[tuple[str, str], ...], Symbol] = {}
@@ -56,7 +56,7 @@ class Comments:
     def read(self, comment: Comment) -> None:
         token, last = comment.token, self._last
         if not (last and last.file is token.file and last.place.line == (token.place.line or 0) - 1):
-            self._block = []
+            self._block = set()
         self._last = token
         self._branches[token.place.file, token.place.line] = comment.branches
         match = _COMMENT.match(token.text)
@@ -115,16 +115,16 @@ class Comments:
             else:
                 known = filter(None, map(self._declarations.get, given.uses))
                 self._hypotheses[given] = {each.name: each.spelling for each in known if each.name}
-            self._block.append(given)
+            self._block.add(given)
 
     def _declare(self, name: str, given: Given) -> None:
         """A new variable ends the hypotheses on the old one, but for those just above, which are its own."""
         old = self._declarations.get(name)
-        for hypothesis, about in [*self._hypotheses.items()]:
+        for hypothesis, about in [item for item in self._hypotheses.items() if name in item[0].uses]:
             is_its_own = hypothesis in self._block and old not in self._block
             if name in about and not is_its_own:
                 del self._hypotheses[hypothesis]
-            elif name in hypothesis.uses:
+            else:
                 about[name] = given.spelling
         self._declarations[name] = given
 

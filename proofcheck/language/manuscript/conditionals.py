@@ -95,7 +95,7 @@ class Conditionals:
         depth, start, before = 0, stream.position, ""
         while token := stream.next():
             if token.text in ("\\else", "\\fi") and not depth:
-                stream.file.removed.append(range(start, stream.position))
+                stream.file.remove(range(start, stream.position))
                 return token.text
             is_new = before == "\\newif" and token.text not in self.switches
             depth += (self.starts(token.text, stream) and not is_new) - (token.text == "\\fi")

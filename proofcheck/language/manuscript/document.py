@@ -22,7 +22,9 @@ EXPANSION_TOKENS = 100_000
 MANUSCRIPT_EXPANSION_TOKENS = 1_500_000
 
 _CLOSERS = {"{": "}", "\\bgroup": "}", "\\begingroup": "\\endgroup"}
-_BREAK = re.compile(r"\n\s*\n|[.:,]\s+$")
+_BREAK = re.compile(r"\n[ \t]*\n|[.:,]\s+$")
+_BY_CODE = re.compile(r"\^\^[0-9a-f]{2}")
+_DROPS = re.compile(r"\\(?:comment|setbox|iffalse)\b")
 _QUOTED = re.compile(r"\*?(?:\[[^]\n]*\])?(?:\{[^}\n]*\}|(\S)[^\n]*?\1)")
 _OPTIONS = re.compile(r"(?:(?:left\s*=\s*\\empheqlbrace|(?:box|label)\s*=[^,]*|compact)[\s,]*)*")
 _DEPTH = {
@@ -61,8 +63,8 @@ class Document:
         """
         program = self._program
         while stream := self._files.current:
-            if not self._display and _BREAK.search(prose := stream.skip_prose()):
-                program.after, program.in_line = None, program.in_line and "\n\n" not in prose
+            if not self._display:
+                self._skip_prose(stream)
             if not stream.pending:
                 self._spent_here = 0
             if (token := stream.next()) is None:
@@ -102,6 +104,13 @@ class Document:
                 found.append(token)
         return found
 
+    def _skip_prose(self, stream: Stream) -> None:
+        program, start = self._program, stream.position
+        if _BREAK.search(prose := stream.skip_prose()):
+            program.after, program.in_line = None, program.in_line and "\n\n" not in prose
+        if (spelt := _BY_CODE.search(prose)) and not stream.file.is_package:
+            self._scopes.doubts.everything = Token("^^", stream.file, start + spelt.start(), start + spelt.end())
+
     def _close(self, stream: Stream) -> Iterator[InputError]:
         self._files.stack.pop()
         self._program.conditionals.leave(stream.file)
@@ -120,7 +129,7 @@ class Document:
             start = stream.position
             made = macro.expansion(token.spelt(name) if name else token, stream)
             if macro.ends and "#" not in macro.text:
-                stream.file.removed.append(range(start, stream.position))
+                stream.file.remove(range(start, stream.position))
             if self._looked_at is not (after[-1] if after else None) and _awaits_argument(after):
                 made = [token.spelt("{"), *made, token.spelt("}")]
             self._looked_at = after[-1] if after else None
@@ -232,7 +241,7 @@ class Document:
             self._outer_label, self._wants_label = spelling(stream.argument(token)), False
         elif text in ("\\verb", "\\lstinline", "\\url", "\\href") and not stream.pending:
             if match := _QUOTED.match(stream.file.text, stream.position, stream.position + 2000):
-                self._pass_over(stream, range(stream.position, match.end()))
+                stream.file.quote(range(stream.position, match.end()))
                 stream.position = match.end()
         elif text == "\\includeonly":
             self._files.selective = True
@@ -251,10 +260,10 @@ class Document:
 
     def _input(self, token: Token, stream: Stream) -> None:
         program = self._program
-        program.in_skipped_preamble |= token.text == "\\documentclass" and self._has_class
-        self._has_class |= token.text == "\\documentclass"
+        if token.text == "\\documentclass" and not token.file.is_package:
+            program.in_skipped_preamble, self._has_class = self._has_class and len(self._files.stack) > 1, True
         if not (token.file.is_package and stream.peek() in ("", "}")):
-            self._files.open(token, stream)
+            self._files.open(token, stream, sure=not program.run_at(token))
         if "physics" in self._files.packages:
             self._scopes.taken |= set(v.commands("abs norm dd var erf"))
             self._scopes.doubts.add("\\div", token)
@@ -267,13 +276,8 @@ class Document:
         if self._program.run_at(token):
             self._files.stack[-1].sure = False
         else:
-            stream.file.removed.append(range(end, stream.end + 1))
+            stream.file.remove(range(end, stream.end + 1))
             stream.end = min(end, stream.end)
-
-    def _pass_over(self, stream: Stream, stretch: range) -> None:
-        """What looks like a comment in quoted text is printed."""
-        for start in [match.start() + stretch.start for match in re.finditer("%", _text(stream, stretch))]:
-            stream.file.waiting.pop(start, None)
 
     def _environment(self, token: Token, stream: Stream) -> None:
         program = self._program
@@ -289,9 +293,9 @@ class Document:
             if name.startswith(("filecontents", "alltt")):
                 program.skim(stream.file, stretch)
             elif name == "comment":
-                stream.file.removed.append(stretch)
+                stream.file.remove(stretch)
             else:
-                self._pass_over(stream, stretch)
+                stream.file.quote(stretch)
         elif opens and commands.DISPLAY.fullmatch(name):
             options = spelling(stream.optional(token) or []) if name.startswith(("empheq", "dmath")) else ""
             if re.match("x*alignat|IEEE|empheq", name):
@@ -299,17 +303,16 @@ class Document:
             display = self._open(token, name)
             if not _OPTIONS.fullmatch(options):
                 display.error = InputError("these options may add to the formula", token.place, "write it all inside")
-        elif all(half and half.is_plain for half in halves) and re.search(
-            r"\\begin|\\end|\\\[|\\\]|\$", "".join(half.text for half in halves if half)
-        ):
+        elif _wraps_environment(halves):
             if opens:
                 program.enter(token, "\\endgroup")
             else:
                 stream.push([token.spelt("\\endgroup")])
             self._expand(token, stream, _half(token, name))
         elif opens:
-            is_group = commands.GROUPS.fullmatch(name) or name in self._theorems or all(halves)
-            may_drop = self._scopes.doubts.about(f"\\{name}", is_own=False) and not commands.GROUPS.fullmatch(name)
+            is_group = commands.GROUPS.fullmatch(name) or name in self._theorems
+            is_unsettled = self._scopes.doubts.about(f"\\{name}", is_own=False) and not is_group
+            may_drop = is_unsettled or (halves[0] and _DROPS.search(halves[0].text))
             run = Run.ANY_TIME if may_drop else Run.NOW if is_group else Run.PERHAPS
             program.enter(token, f"\\end{{{name}}}", run)
             if halves[0]:
@@ -353,8 +356,10 @@ class Document:
         return display
 
 
-def _text(stream: Stream, stretch: range) -> str:
-    return stream.file.text[stretch.start : stretch.stop]
+def _wraps_environment(halves: list[Macro | None]) -> bool:
+    """Whether the author's environment only stands for another, which may be a display."""
+    texts = [half.text for half in halves if half and half.is_plain and not _DROPS.search(half.text)]
+    return len(texts) == 2 and re.search(r"\\(?:begin|end)\b|\\[\[\]]|\$", "".join(texts)) is not None
 
 
 def _half(token: Token, environment: str) -> str:

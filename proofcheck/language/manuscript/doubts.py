@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from proofcheck.language.manuscript import commands
 from proofcheck.language.manuscript.tokens import COMMAND, Token
@@ -12,9 +13,9 @@ _BY_NAME = (
     r"cs[gex]?def|csg?let(?:cs)?|cs[gex]?(?:app|pre)to|@namedef|\w+:c\w*|setbool(?:ean)?|bool(?:true|false)"
     r"|\w*(?:nviron|nvironment)|(?:include|exclude|special)(?:comment|version)"
 )
-_CODES = r"catcode|U?mathcode|delcode"
+_CODES = ("\\catcode", "\\mathcode", "\\Umathcode", "\\delcode")
 _DEFINING = re.compile(
-    rf"\\(?:{_BY_NAME}|{_CODES}|[\w@]*def|(?:g|future)?let|letcs|\w*LetLtxMacro|(?:re)?new(?!line|page)[\w@]+"
+    rf"\\(?:{_BY_NAME}|[\w@]*def|(?:g|future)?let|letcs|\w*LetLtxMacro|(?:re)?new(?!line|page)[\w@]+"
     r"|provide\w+|(?:New|Renew|Provide|Declare(?!MathAlphabet|OldFont))\w+|x?(?:patch|appto|preto)cmd"
     r"|[gex]?(?:app|pre)to|\w@addto@macro|pgfmath\w+macro|FP\w+|foreach|@t?for|\w+:N\w*)"
 )
@@ -30,7 +31,15 @@ _HOLE = re.compile(rf"#+\d|{COMMAND}|[{{}}]")
 _SWITCHED = re.compile(r"\\(.+)(?:true|false)")
 _WORD = re.compile(r"\\?[\w@*]+")
 _EVERY = re.compile(r"[\s=]*\{([^}]*)")
+_LONGEST = 100
 _SYNTAX = "\\{}%$"
+
+
+class _Pattern(NamedTuple):
+    """What follows the hole, and whether the hole may be filled to give any of the author's macros."""
+
+    end: str
+    covers_own: bool
 
 
 def arguments(following: str) -> list[str]:
@@ -49,7 +58,7 @@ class Doubts:
 
     def __init__(self) -> None:
         self._names: dict[str, Token] = {}
-        self._patterns: dict[tuple[str, str], Token] = {}
+        self._patterns: dict[str, dict[_Pattern, Token]] = {}  # by what stands before the hole
         self._words: set[str] = set()
         self._definers: set[str] = set()
         self.everything: Token | None = None
@@ -59,13 +68,13 @@ class Doubts:
             self._names.setdefault(name, place)
 
     def about(self, name: str, *, is_own: bool) -> Token | None:
-        """Where the name may be redefined. In the author's own text, a pattern covers all of the author's macros."""
+        """Where the name may be redefined."""
         if name in self._names or name[0] != "\\" or name in commands.LAYOUT or commands.is_display(name):
             return self._names.get(name)
-        for (start, end), place in self._patterns.items():
-            if name.startswith(start) and name.endswith(end):
-                hole = name[len(start) : len(name) - len(end)]
-                if hole in self._words or (is_own and start + end != "\\" and not place.file.is_package):
+        for cut in range(1, min(len(name), _LONGEST) + 1):
+            for pattern, place in self._patterns.get(name[:cut], {}).items():
+                hole = name[cut : len(name) - len(pattern.end)]
+                if name.endswith(pattern.end) and (hole in self._words or (is_own and pattern.covers_own)):
                     return place
         return None
 
@@ -95,13 +104,16 @@ class Doubts:
             self._built("if" + re.sub(r"(true|false)$", "", spelt), place)
             if start := re.match(r"(\w+)\s*[#\\]", spelt):
                 self.add(f"\\if{start[1]}", place)
+        elif name in ("\\uppercase", "\\lowercase"):
+            for word in re.findall(r"^\s*\{[^}]*\\csname\s*(\w+)", following):
+                self.add("\\" + (word.upper() if "upper" in name else word.lower()), place)
         elif name == "\\globaldefs" or (
             name in ("\\everymath", "\\everydisplay")
             and not place.file.is_package
             and (not (tokens := _EVERY.match(following)) or commands.prints(tokens[1]))
         ):
             self.everything = self.everything or place
-        elif re.fullmatch(_CODES, name[1:]):
+        elif name in _CODES:
             if not (in_body and place.file.is_package and name == "\\catcode"):
                 self._code(following, place)
         elif name in self._definers:
@@ -132,7 +144,12 @@ class Doubts:
     def _built(self, spelt: str, place: Token) -> None:
         first, *others = _HOLE.split(spelt)
         if others:
-            self._patterns.setdefault(("\\" + first.strip(), others[-1].strip()), place)
+            start, end = first.strip(), others[-1].strip()
+            covers_own = not place.file.is_package and bool(start or end or "#" not in spelt)
+            patterns = self._patterns.setdefault(f"\\{start}"[:_LONGEST], {})
+            patterns.setdefault(_Pattern(end, covers_own), place)
+            if len(patterns) > _LONGEST:
+                self.everything = self.everything or place
         else:
             self.add(f"\\{spelt}", place)
 

@@ -64,6 +64,8 @@ def _norm(reading: Reading, inside: Form, form: Form) -> Node:
     if not has_entries(reading, vector):
         if reading.is_random(vector) and order:
             raise ambiguous(form.place, "an absolute value", "a norm of a random variable", "write out the expectation")
+        if order == n.Numeral("0"):
+            raise ambiguous(form.place, "an absolute value", "a count of entries", "write an indicator")
         node = n.Call("abs", (vector,))
     elif order is None:
         raise ambiguous(form.place, "the Euclidean norm", "another", "give it a subscript: `\\|x\\|_2`")

@@ -44,6 +44,7 @@ class Files:
         self._root = os.path.realpath(root or path.parent)
         self._count = self._characters = 0
         self._seen = {os.path.realpath(path)}
+        self._loaded: dict[Path, bool] = {}  # whether each package has been read for the last time
         self._unread: dict[str, tuple[File, Token, bool]] = {}
         self.stack = [Opened(Stream(self._file(path, None)))]
         self.packages: set[str] = set()
@@ -53,10 +54,10 @@ class Files:
     def current(self) -> Stream | None:
         return self.stack[-1].stream if self.stack else None
 
-    def open(self, command: Token, stream: Stream) -> None:
-        """Carry out one of the `INPUTS`."""
+    def open(self, command: Token, stream: Stream, *, sure: bool = True) -> None:
+        """Carry out one of the `INPUTS`. Unless it is `sure`, TeX may not."""
         if command.text in _PACKAGES:
-            self._load(command, stream)
+            self._load(command, stream, sure)
             return
         folder = spelling(stream.argument(command)) if command.text in _IMPORTS else ""
         name = Path(folder, _file_name(command, stream))
@@ -90,7 +91,7 @@ class Files:
                 message = f"`{legible(str(file.path))}` may be included here, and was not read"
                 yield InputError(message, command.place, "include it with a plain `\\input`")
 
-    def _load(self, command: Token, stream: Stream) -> None:
+    def _load(self, command: Token, stream: Stream, sure: bool) -> None:
         options, names = spelling(stream.optional(command) or []), spelling(stream.argument(command))
         if "\\" in names and not command.file.is_package:
             raise InputError("it is not known which package this loads", command.place, "write out its name")
@@ -102,8 +103,11 @@ class Files:
             self.packages.add(name)
             stem = f"beamertheme{name}" if command.text == "\\usetheme" else name
             path = self._folder / f"{stem}.{'cls' if command.text in _CLASSES else 'sty'}"
-            if os.path.isfile(path) and os.path.realpath(path) not in self._seen:
+            is_open = any(opened.stream.file.path == path for opened in self.stack)
+            if os.path.isfile(path) and not self._loaded.get(path) and not is_open:
                 self._read(self._confined(path, command), command)
+                self.stack[-1].sure &= path not in self._loaded
+                self._loaded[path] = sure or path in self._loaded
 
     def _candidates(self, name: Path, command: Token) -> list[Path]:
         """The file of this name in each folder where it may be meant."""

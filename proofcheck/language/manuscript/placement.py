@@ -17,11 +17,12 @@ _INLINE = re.compile(r"(?<!\\)\$[^$]+\$|\\\((?:(?!\\\().)*?\\\)", re.DOTALL)
 _RELATION = re.compile(r"[<>≤≥≠]|(?<![\w\\])=|\\(?:[lg]eq?(?:slant)?|neq?)(?![A-Za-z])")
 _BOUNDARY = re.compile(r"\\(?:end|else|fi|input|include)(?![A-Za-z])|\\\]")
 _STRUCTURE = re.compile(r"\\(?:begin|label)\s*\{[^{}]*\}(?:\[[^\]]*\])?")
-_PARAGRAPH = re.compile(r"\n\s*\n|\\(?:par|item|(?:sub)*section|chapter|paragraph)(?![A-Za-z])")
+_PARAGRAPH = re.compile(r"\n[ \t]*\n|\\(?:par|item|(?:sub)*section|chapter|paragraph)(?![A-Za-z])")
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
 _ASSUMPTION = re.compile(r"\s*(?:let|suppose|assume|fix|take|consider|choose)\b(?!.*\b(?:then|so|have)\b)", re.I | re.S)
 _INPUT = re.compile(r"\s*(?:%.*\s*)*\\(?:input|include)\b")
 _AFTER_DISPLAY = re.compile(r"(?:\\\]|\\end\{(?:equation|align|gather|multline)\*?\}|\S\s*\$\$)[.,\s]*$")
+_FORMULA = re.compile(r"\\(?!fi|else|end)|\$")
 _FOR_ONE_DISPLAY = re.compile(r"%+\s*proofcheck\s*:", re.IGNORECASE)
 
 
@@ -80,11 +81,9 @@ def lost(file: File, end: int) -> Iterator[InputError]:
     """The faults of the comments before `end` that reading never reached. One may be removed with its display."""
     while file.waiting and (comment := next(iter(file.waiting.values()))).start < end:
         del file.waiting[comment.start]
-        stretch = next((each for each in reversed(file.removed) if comment.start in each), None)
-        if stretch is None:
+        stop = file.removed.get(comment.start)
+        if stop is None:
             message = "this comment stands in a definition or an argument, where it marks nothing"
             yield InputError(message, comment.place, _HINT)
-        elif _FOR_ONE_DISPLAY.match(comment.text) and not re.compile(r"\\(?!fi|else|end)|\$").search(
-            file.text, comment.end, stretch.stop
-        ):
+        elif _FOR_ONE_DISPLAY.match(comment.text) and not _FORMULA.search(file.text, comment.end, stop):
             yield InputError("this comment is in text that TeX leaves out, and no display is", comment.place, _HINT)

@@ -17,7 +17,9 @@ from proofcheck.language.manuscript.tokens import COMMAND, File, Stream, Token, 
 _BUILT_NAME = re.compile(r"[\s*{]*\\(?:csname|expandafter)\b")
 _SETTING = re.compile(r"\\(.+)(true|false)")
 _PREFIXES = ("\\global", "\\long", "\\protected", "\\outer")
-_OPENERS, _CLOSERS = ("\\begingroup", "\\bgroup", "\\begin"), ("\\endgroup", "\\egroup", "\\end")
+_OPENER = re.compile(r"\bb(?:egin)?group\b|\\begin\b")
+_CLOSER = re.compile(r"\be(?:nd)?group\b|\\end\b")
+_SHORT_VERBATIM = re.compile(r"\\\w*Short(?:Verb|Inline)")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 
 
@@ -31,7 +33,7 @@ class Program:
         self.faults: list[InputError] = []
         self.after: Token | None = None
         self.in_line = self.in_skipped_preamble = False
-        self._is_global = False
+        self._is_global = self._may_be_quoted = False
         self._reading_files: dict[str, Token] = {}
         self._closing_groups: set[str] = set()
 
@@ -52,7 +54,7 @@ class Program:
             return Run.ANY_TIME
         handed = after and after.text not in commands.INERT and "\n" not in after.file.text[after.end : token.start]
         unsure = self.conditionals.branch or not self.files.stack[-1].sure or self.in_skipped_preamble
-        return max(self.scopes.run, Run.PERHAPS if handed or unsure or self.in_line else Run.NOW)
+        return max(self.scopes.run, Run.PERHAPS if handed or unsure or self.in_line or self._may_be_quoted else Run.NOW)
 
     def skim(self, file: File, stretch: range) -> None:
         """Doubt all that some text defines, since TeX may run it."""
@@ -115,8 +117,8 @@ class Program:
     def note(self, name: str, macro: Macro, command: Token) -> None:
         """Look into a body, which may be run from anywhere."""
         self.scopes.doubts.scan(macro.text, command, owner=name)
-        names = [token.text for token in macro.body if token.is_command]
-        if sum((each in _CLOSERS or each in self._closing_groups) - (each in _OPENERS) for each in names) > 0:
+        closers = len(_CLOSER.findall(macro.text)) + sum(token.text in self._closing_groups for token in macro.body)
+        if closers > len(_OPENER.findall(macro.text)):
             self._closing_groups.add(name)
         if command.file.is_package and name.startswith("\\end"):
             self._closing_groups.discard(name)
@@ -136,13 +138,15 @@ class Program:
         doubts.command(name, following, token, in_body=token.file.is_package and name == "\\catcode")
         if name in self._reading_files or _reads_files(name):
             self._may_read(token, handed)
-        if name in self._closing_groups and not token.file.is_package:
+        closes = name in self._closing_groups or (name == "\\csname" and _CLOSER.match(following.lstrip()))
+        if closes and not token.file.is_package:
             self.scopes.lose_track()
+        self._may_be_quoted |= _SHORT_VERBATIM.fullmatch(name) is not None
         macro = self.scopes.get(name)
         if macro and re.fullmatch(COMMAND, closer := "".join(macro.ends[-1:])) and closer != name:
             self.conditionals.until(token, closer)
         if name in ("\\foreach", "\\forcsvlist", "\\docsvlist", "\\@for", "\\@tfor"):
-            doubts.offer(re.findall(r"\{([^{}]*)\}", following)[:2])
+            doubts.offer(re.findall(r"[{=]([^{}\\]*)", following)[:2])
         if not (self.in_line or self.scopes.run or token.file.is_package or _only_looks(name, macro)):
             for argument in filter(self._may_be_set, handed):
                 doubts.add(argument, token)

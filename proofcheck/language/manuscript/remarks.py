@@ -16,7 +16,9 @@ _LOOK = re.compile(
 _ACCENT = re.compile(r"\\[\"'`^~]\s*|[\udc80-\udcff]")
 _WORD = re.compile(r"[^\W\d_]+(?:['’]s?)?")
 _SYMBOL = r"(?:\*|\\star|\\ast|\\d?dagger|\\dag|\\[a-z]+suit|\\diamond|\\#|\\S)"
-_LABEL = re.compile(rf"\((?:[a-zA-Z]|[ivxIVX]+|[A-Z]?\.?\d[\d.]*[a-z]?|{_SYMBOL}+)?'*\)|\d+|{_SYMBOL}+|[!?]|[.,]")
+_LABEL = re.compile(
+    rf"\((?:[a-zA-Z]|[ivxIVX]+|[A-Z]?\.?\d[\d.]*[a-z]?|{_SYMBOL}+)?'*\)|\d+|{_SYMBOL}+|[!?]|(?<=\))[.,]"
+)
 _DEFINITION = re.compile(r"\\(?:Delta|triangle|vartriangle)")
 _NAMING = re.compile(r"\s*(?:=\s*:|:\s*=|\\eqqcolon|\\coloneqq|\\triangleq)")
 _ORDER = r"[<>=≤≥]|\\[lg]eq?(?![a-z])|\\[lg]eqslant"

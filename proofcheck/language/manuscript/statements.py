@@ -62,7 +62,7 @@ def statements(display: Form, labelled_rows: Collection[int]) -> list[Statement]
 
 def _unbracketed(part: Form) -> Sequence[Form]:
     """`\\quad (x > 0)` is a condition."""
-    if not (part.before and part.brackets == "()" and part.is_plain and logic.is_statement(part)):
+    if not (part.before and part.brackets in ("()", "[]") and part.is_plain and logic.is_statement(part)):
         return [part]
     first, *rest = part.parts[0].row("list")
     return [replace(first, before=first.before or (*part.before, part.first.to("JOINT", "for"))), *rest]

@@ -33,13 +33,14 @@ def _is_addressed_to_us(comment: str) -> bool:
 class File:
     """A package is a class or style file, or part of one.
 
-    Reading notes the stretches that TeX certainly leaves out, in `removed`, and those that are `definitions`.
+    `removed` has the start of each comment in text that TeX certainly leaves out, and where that text ends.
+    `definitions` are the stretches that were read as such.
     """
 
     path: Path
     text: str
     is_package: bool = False
-    removed: list[range] = field(default_factory=list)
+    removed: dict[int, int] = field(default_factory=dict)
     definitions: list[range] = field(default_factory=list)
 
     @cached_property
@@ -47,6 +48,18 @@ class File:
         """The `% proofcheck` comments that reading has not reached, by where they start."""
         found = (match for match in _COMMENT.finditer(self.text) if match[1] and _is_addressed_to_us(match[1]))
         return OrderedDict((match.start(), Token(match[1], self, *match.span())) for match in found)
+
+    def remove(self, stretch: range) -> None:
+        self.removed.update(dict.fromkeys(self._comments_in(stretch), stretch.stop))
+
+    def quote(self, stretch: range) -> None:
+        """What looks like a comment in verbatim text is printed."""
+        for start in self._comments_in(stretch):
+            del self.waiting[start]
+
+    def _comments_in(self, stretch: range) -> list[int]:
+        starts = (match.start() for match in re.compile("%").finditer(self.text, stretch.start, stretch.stop))
+        return [start for start in starts if start in self.waiting]
 
     @cached_property
     def _starts(self) -> list[int]:
