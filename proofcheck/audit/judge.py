@@ -12,9 +12,10 @@ from proofcheck.evaluate.values import Point
 from proofcheck.kernel import verdicts
 from proofcheck.kernel.results import Fact, Judgement, Rejected, Verdict
 from proofcheck.language import nodes as n
+from proofcheck.language.chains import link_problems
 from proofcheck.language.problem import Problem
 from proofcheck.language.source import Source
-from proofcheck.language.terms import links, relation
+from proofcheck.language.terms import relation
 from proofcheck.prover.proofs import Attempt, find_proof
 from proofcheck.prover.stairs import find_stairs
 from proofcheck.search.campaign import Campaign
@@ -39,11 +40,11 @@ class Job:
 
 
 def judge(job: Job) -> Judgement:
-    parts = links(job.problem.statement)
+    parts = link_problems(job.problem)
     if len(parts) == 1:
         return _Trial(job, job.effort).finish()
     share = job.effort / min(len(parts), 3)
-    trials = [_Trial(replace(job, problem=job.problem.stating(link)), share) for link in parts]
+    trials = [_Trial(replace(job, problem=link), share) for link in parts]
     hopeful = job.facts and not job.suspect and all(trial.promising for trial in trials)
     if hopeful and (whole := trials[0].proof(job.problem)):
         return replace(whole, links=(whole,) * len(parts))
@@ -154,13 +155,13 @@ def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:
     assert isinstance(statement, n.Compare)
     defined = problem.assuming(*(relation(side, "==", side) for side in statement.sides))
     found: dict[Verdict, Judgement] = {}
-    for link, part in zip(links(statement), parts, strict=True):
+    for link, part in zip(link_problems(problem), parts, strict=True):
         for witness in filter(None, (part.witness, part.undefined_at)):
             with suppress(Rejected):
-                whole = verdicts.falsified(problem, verdicts.admitted(problem.stating(link), witness.at))
+                whole = verdicts.falsified(problem, verdicts.admitted(link, witness.at))
                 found.setdefault(whole.verdict, whole)
         if part.verdict is Verdict.REFUTED and Verdict.REFUTED not in found:
-            (campaign := Campaign(defined.stating(link), job.seed)).run(job.effort)
+            (campaign := Campaign(defined.stating(link.statement), job.seed)).run(job.effort)
             if Verdict.REFUTED in campaign.findings:
                 with suppress(Rejected):
                     found[Verdict.REFUTED] = verdicts.falsified(problem, campaign.findings[Verdict.REFUTED])

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import repeat
+
 from proofcheck.errors import InputError, Place, Undecided, nearest
 from proofcheck.language import nodes as n
 from proofcheck.language.builder import BUILT_IN
-from proofcheck.language.laws import describe
+from proofcheck.language.kinds import CONDITION, Kind
+from proofcheck.language.laws import describe, validity
 from proofcheck.language.nodes import Node
-from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
+from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random, Scope
 from proofcheck.language.reader import Application, Reader
 from proofcheck.language.terms import (
     conjunction,
@@ -27,7 +31,7 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
 
     def applied(node: Node) -> Node:
         try:
-            written = cited.scope.expand(node)
+            written = (cited.scope if cited.scope.expands_faithfully(node) else _by_value(cited)).expand(node)
         except Undecided as error:
             raise InputError(f"this claim cannot be applied: {error}", place) from None
         for part in walk(written):
@@ -49,6 +53,7 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
                 conditions.append(applied(condition))
             case Random(name, law, parameters):
                 wanted = Random(name, law, tuple(map(applied, parameters)))
+                conditions.append(validity(wanted, {*citing.scope.declared, *indices}))
                 conditions += _same_law(citing, arguments[name], wanted, indices)
                 draws.append((arguments[name], wanted))
     conditions += _independence(citing, draws, indices)
@@ -59,6 +64,23 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
     if not BUILT_IN.isdisjoint(citing.scope.declared):
         reader.written(statement, place)
     return reader.problem(statement)
+
+
+def _by_value(problem: Problem) -> Scope:
+    """The same lines with each definition evaluating its arguments first, so that writing it out drops none."""
+    kinds = dict(Reader(problem.lines).kinds.calls.keys())
+
+    def has_value(name: str, kind: Kind) -> Node:
+        x = n.Name(name)
+        return n.Logic("or", x, n.Not(x)) if kind == CONDITION else relation(x, "==", x)
+
+    def strict(line: Line) -> Line:
+        if not isinstance(line, Definition) or line.name not in kinds:
+            return line
+        evaluated = conjunction(map(has_value, line.parameters, kinds[line.name]))
+        return replace(line, body=n.Conditional(evaluated, line.body, line.body))
+
+    return Scope(map(strict, problem.lines))
 
 
 def _arguments(citing: Problem, cited: Problem, application: Application, place: Place) -> dict[str, Node]:
@@ -83,16 +105,21 @@ def _same_law(citing: Problem, argument: Node, wanted: Random, indices: frozense
     line: Line | None = None
     if isinstance(argument, n.Name) and argument.name not in indices:
         line = citing.scope.declared.get(argument.name)
-    if (
-        isinstance(line, Random)
-        and (line.law, len(line.arguments)) == (wanted.law, len(wanted.arguments))
-        and indices.isdisjoint(name for own in line.arguments for name in free_names(own))
-    ):
-        return [relation(own, "==", other) for own, other in zip(line.arguments, wanted.arguments, strict=True)]
     index = n.Name(fresh_name("k", {*citing.scope.declared, *indices}))
     support, _, mass = describe(wanted, index, {*citing.scope.declared, *indices, index.name})
     chance = n.Average("P", relation(argument, "==", index))
-    return [n.Reduce("all", relation(chance, "==", mass), (n.Clause(index.name, support),))]
+    same_masses = n.Reduce("all", relation(chance, "==", mass), (n.Clause(index.name, support),))
+    if (
+        not isinstance(line, Random)
+        or (line.law, len(line.arguments)) != (wanted.law, len(wanted.arguments))
+        or not indices.isdisjoint(name for own in line.arguments for name in free_names(own))
+    ):
+        return [same_masses]
+    if line.arguments == wanted.arguments:
+        return []
+    # Equal arguments are enough, but are not needed: Binomial(0, q) is one law for every q.
+    same_arguments = conjunction(map(relation, line.arguments, repeat("=="), wanted.arguments))
+    return [n.Logic("or", same_arguments, same_masses)]
 
 
 def _independence(citing: Problem, draws: list[tuple[Node, Random]], indices: frozenset[str]) -> list[Node]:

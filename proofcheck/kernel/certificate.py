@@ -16,7 +16,8 @@ from proofcheck.errors import InputError, InternalError, Undecided
 from proofcheck.kernel import verdicts
 from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
 from proofcheck.language.kinds import CONDITION, Kind
-from proofcheck.language.problem import Problem
+from proofcheck.language.nodes import Listing, Member, Name
+from proofcheck.language.problem import Parameter, Problem
 from proofcheck.language.reader import Application, Reader
 from proofcheck.language.source import Source
 from proofcheck.language.text import line_text, to_text
@@ -120,7 +121,8 @@ class _Verifier:
             reader.given(line)
         problem = reader.problem(_field(record, "statement", str))
         restricted_to = _field({"restricted_to": {}} | record, "restricted_to", dict)
-        _texts(restricted_to.values())
+        for variable, text in zip(restricted_to, _texts(restricted_to.values()), strict=True):
+            _check_restriction(problem, variable, text)
         if _field(record, "verdict", str) == Verdict.PROVED:
             facts = tuple(self._fact(use, reader) for use in _field(record, "uses", list))
             proof = Proof(record.get("proof"), facts, tuple(_texts(_field(record, "axioms", list))))
@@ -145,6 +147,17 @@ def _falsified(problem: Problem, record: Json, label: str, verdict: str) -> Judg
     if judgement.verdict != verdict:
         raise Rejected(f"its `{label}` shows it {judgement.verdict}, not {verdict}")
     return judgement
+
+
+def _check_restriction(problem: Problem, name: str, text: str) -> None:
+    """`restricted_to` is printed with the verdict, so it must say what a line of the claim says."""
+    line = problem.scope.declared.get(name)
+    before = problem.lines[: problem.lines.index(line)] if line is not None else ()
+    value = Reader(before).expression(text)
+    for values in (value, Listing("set", (value,))):
+        if line == Parameter(name, values) or Member(Name(name), values) in problem.hypotheses:
+            return
+    raise Rejected(f"no line restricts `{name}` as `restricted_to` says")
 
 
 def _application(reader: Reader, text: str) -> Application:

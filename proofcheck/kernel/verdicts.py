@@ -20,6 +20,7 @@ from proofcheck.kernel.opinions import ConfirmedEvaluator
 from proofcheck.kernel.proofs import check_proof
 from proofcheck.kernel.results import Fact, Json, Judgement, Proof, Rejected, Verdict
 from proofcheck.kernel.stairs import check_stairs
+from proofcheck.language.chains import link_problems
 from proofcheck.language.problem import Problem
 from proofcheck.language.source import Source
 from proofcheck.language.terms import links
@@ -94,7 +95,7 @@ def climbed(problem: Problem, example: Point, stairs: Json) -> Judgement:
 def chained(problem: Problem, judgements: Sequence[Judgement]) -> Judgement:
     """A chain whose links are all proved."""
     proofs = [judgement.proof for judgement in judgements if judgement.proof]
-    if [proof.subject for proof in proofs] != list(map(problem.stating, links(problem.statement))):
+    if [proof.subject for proof in proofs] != link_problems(problem):
         raise Rejected("these are not proofs of the links")
     facts = tuple(fact for proof in proofs for fact in proof.facts)
     axioms = tuple(sorted({axiom for proof in proofs for axiom in proof.axioms}))
@@ -137,10 +138,10 @@ def _axioms(problem: Problem, evidence: Json, facts: tuple[Fact, ...]) -> tuple[
             admitted(problem, example)
             check_stairs(problem, stairs)
         case {"links": [*parts], **rest} if not rest and len(parts) == len(links(problem.statement)) > 1:
-            for link, part in zip(links(problem.statement), parts, strict=True):
+            for link, part in zip(link_problems(problem), parts, strict=True):
                 match part:
                     case {"facts": int(count), "proof": inner} if 0 <= count <= len(facts):
-                        used.update(_axioms(problem.stating(link), inner, facts[:count]))
+                        used.update(_axioms(link, inner, facts[:count]))
                         facts = facts[count:]
                     case _:
                         raise Rejected("a link has no proof")

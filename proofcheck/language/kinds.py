@@ -57,7 +57,7 @@ class Kinds:
     def __init__(self) -> None:
         self.scope = Scope()
         self.of_name: dict[str, Kind] = {}
-        self._calls: dict[tuple[str, tuple[Kind, ...]], Kind] = {}
+        self.calls: dict[tuple[str, tuple[Kind, ...]], Kind] = {}
         self._depths: dict[str, int] = {}
         self._depth = self._deepest = 0
 
@@ -220,11 +220,11 @@ class Kinds:
             form = f"{node.name}({', '.join(definition.parameters)})"
             raise InputError(f"wrong number of arguments: it is defined as `{form}`", node.place)
         kinds = tuple(self.kind(argument, indices) for argument in node.arguments)
-        if (node.name, kinds) not in self._calls:
-            self._calls[node.name, kinds] = self.kind(
+        if (node.name, kinds) not in self.calls:
+            self.calls[node.name, kinds] = self.kind(
                 definition.body, dict(zip(definition.parameters, kinds, strict=True))
             )
-        return self._calls[node.name, kinds]
+        return self.calls[node.name, kinds]
 
     def _reduce(self, node: n.Reduce, indices: Indices) -> Kind:
         self._numbers((node.default,) if node.default else (), indices)

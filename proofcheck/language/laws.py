@@ -36,6 +36,14 @@ _TEXTS = {
     ("Signs", 1): ("{-1, 1}^a", "a >= 0", "1/2^a"),
     ("Signs", 2): ("{-1, 1}^(a, b)", "a >= 0", "1/2^(a*b)"),
 }
+_VALID = {
+    "Binomial": "a in 0.. and 0 <= b <= 1",
+    "Coins": "a in 0.. and 0 <= b <= 1",
+    "Hypergeometric": "a in 0.. and b in 0..a and c in 0..a",
+    "Multinomial": "a in 0.. and b in simplex(size(b))",
+    "Sample": "a in 0.. and b in simplex(size(b))",
+    "Signs": "a in 0.. and b in 0..",
+}
 
 
 class Description(NamedTuple):
@@ -54,3 +62,9 @@ def describe(law: Random, outcome: Node, taken: Iterable[str]) -> Description:
     values = {"x": outcome, **dict(zip("abc", law.arguments, strict=False))}
     nodes = (member.domain, Reader().unchecked(possible), Reader().unchecked(mass))
     return Description(*(substitute(node, values, frozenset(taken)) for node in nodes))
+
+
+def validity(law: Random, taken: Iterable[str]) -> Node:
+    """The condition on its arguments for the law to exist."""
+    values = {"b": law.arguments[-1], **dict(zip("abc", law.arguments, strict=False))}
+    return substitute(Reader().unchecked(_VALID[law.law]), values, frozenset(taken))

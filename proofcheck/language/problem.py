@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from proofcheck.errors import Undecided
-from proofcheck.language.nodes import Apply, Average, Integral, Name, Node, Reduce
+from proofcheck.language.nodes import Apply, Average, Conditional, Integral, Logic, Name, Node, Numeral, Reduce
 from proofcheck.language.terms import children, map_children, substitute, walk
 
 
@@ -166,6 +166,29 @@ class Scope:
             return map_children(part, written)
 
         return substitute(written(substitute(node, {}, taken)), {}, taken)
+
+    def expands_faithfully(self, node: Node) -> bool:
+        """Whether writing out the definitions keeps every argument that might be undefined where it is evaluated."""
+        for body in [node, *(line.body for line in self.definitions_used(node))]:
+            for call in walk(body):
+                if isinstance(call, Apply):
+                    definition = self.definition(call.name)
+                    for name, argument in zip(definition.parameters, call.arguments, strict=True):
+                        plain = isinstance(argument, Numeral | Name) and not self.definitions_used(argument)
+                        if not plain and not _always_evaluates(definition.body, name):
+                            return False
+        return True
+
+
+def _always_evaluates(node: Node, name: str) -> bool:
+    match node:
+        case Name():
+            return node.name == name
+        case Conditional(first) | Logic(_, first):
+            return _always_evaluates(first, name)
+        case Integral() | Reduce() | Apply():
+            return False
+    return any(_always_evaluates(child, name) for child in children(node))
 
 
 @dataclass(frozen=True)

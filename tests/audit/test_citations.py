@@ -85,3 +85,37 @@ def test_bad_references(cli, text, words):
     run = cli("list", "f.toml", files={"f.toml": LEMMAS + text})
     assert run.code == 2
     assert words in run.err
+
+
+CITED = """
+[lazy]
+given = ["x, y in R", "g(a, b, c) := a if a > 0 else (b if c else 0)", "g(x, 1/y, ln(y) > 0) > 0"]
+claim = "y > 0"
+
+[urn]
+given = ["N, K, n in 1..4", "H ~ Hypergeometric(N, K, n)"]
+claim = "H <= N"
+
+[coin]
+given = ["n in 0..3", "q in R", "S ~ Binomial(n, q)"]
+claim = "S <= n"
+"""
+
+
+@pytest.mark.parametrize(
+    ("given", "citation", "wanted"),
+    [
+        ([], "lazy(x = 1, y = 0)", "undefined"),
+        ([], "lazy(x = 1, y = -1)", "undefined"),
+        ([], "lazy(x = 1, y = 2)", "proved"),
+        (["S ~ Binomial(9, 1/2)"], "urn(N = 2, K = 3, n = 1, H = S)", "refuted"),
+        (["X ~ Hypergeometric(4, 3, 2)"], "urn(N = 4, K = 2, n = 3, H = X)", "proved"),
+        (["X ~ Hypergeometric(4, 3, 2)"], "urn(N = 4, K = 2, n = 2, H = X)", "refuted"),
+        (["B ~ Binomial(0, 1/2)"], "coin(n = 0, q = 7, S = B + 0)", "refuted"),
+        (["B ~ Binomial(0, 1/2)"], "coin(n = 0, q = 1/3, S = B)", "proved"),
+        (["q in [0, 2]", "S ~ Binomial(3, q)"], "coin(n = 3)", "refuted"),
+    ],
+)
+def test_a_citation_needs_defined_arguments_and_a_law_that_exists(cli, given, citation, wanted):
+    results, _ = verdicts(cli, f"{CITED}[user]\ngiven = {given!r}\nclaim = '1 < 2'\nuses = ['{citation}']")
+    assert results[f"user.needs.{citation.partition('(')[0]}"]["verdict"] == wanted

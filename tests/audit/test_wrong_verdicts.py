@@ -102,3 +102,9 @@ def test_a_sampled_quantifier_counts_where_it_is_defined(given, claim, wanted):
 def test_eval_does_not_call_true_what_may_be_undefined(cli):
     [row] = cli("eval", "--claim", "not all(1/(y - 1/3) > 0 for y in [0, 1])", "--json").results
     assert row["true"] is None
+
+
+def test_each_link_of_a_chain_is_judged_on_the_domain_of_the_chain():
+    nowhere = "x in [0, 1]; S ~ Binomial(1, 4*x - 3); T ~ Binomial(1, 1 - 4*x)"
+    assert verdict(nowhere, "x + S >= 1/2 >= x - T") in ("vacuous", "undecided")
+    assert verdict("N, K, n in 1..4; H ~ Hypergeometric(N, K, n)", "H <= K <= N") == "proved"

@@ -53,6 +53,19 @@ def test_a_restriction_is_carried(cli):
     assert cli("verify", "c.json", "--json").results[0]["restricted_to"] == {"x": "1/2"}
 
 
+@pytest.mark.parametrize(
+    ("given", "at"), [("p in simplex(2)", "p=[1/2, 1/2]"), ("n in 0..", "n=1..3"), ("S ~ Binomial(2, 1/2)", "S=1")]
+)
+def test_a_restriction_must_be_one_of_the_lines(cli, tmp_path, given, at):
+    cli("check", "--given", given, "--claim", "1 < 2", "--at", at, "--certificate", "c.json", "--jobs", 1)
+    document = json.loads((tmp_path / "c.json").read_text())
+    assert verify(document)[0].restricted_to == dict([at.split("=")])
+    for false in ({at[0]: "[0, 1]" if at[0] == "p" else "2"}, {"z": "1"}):
+        document["results"][0]["restricted_to"] = false
+        with pytest.raises(Rejected, match="no line restricts"):
+            verify(sealed(document))
+
+
 def test_verify_loads_neither_search_nor_prover():
     script = (
         "import atexit, sys; from proofcheck.cli.main import main;"

@@ -6,8 +6,8 @@ from proofcheck.errors import Undecided
 from proofcheck.kernel.real.goal import Goal
 from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
-from proofcheck.language.problem import Hypothesis, Parameter, Problem, Scope
-from proofcheck.language.terms import children, walk
+from proofcheck.language.problem import Hypothesis, Parameter, Problem
+from proofcheck.language.terms import walk
 
 _NOT_SCALAR = n.Reduce | n.Average | n.Index | n.Listing | n.Product | n.Family
 
@@ -31,7 +31,7 @@ def scalar_goal(problem: Problem) -> Goal | None:
         return whole if scalar and not sized else None
 
     conclusion = written(problem.statement)
-    if conclusion is None or not _expands_faithfully(scope, problem.statement):
+    if conclusion is None or not scope.expands_faithfully(problem.statement):
         return None
     conditions = [
         line.condition if isinstance(line, Hypothesis) else n.Member(n.Name(line.name), domains[line.name])
@@ -40,27 +40,3 @@ def scalar_goal(problem: Problem) -> Goal | None:
     ]
     integers = frozenset(name for name, domain in domains.items() if isinstance(domain, n.Range))
     return Goal(tuple(domains), integers, tuple(filter(None, map(written, conditions))), conclusion)
-
-
-def _expands_faithfully(scope: Scope, statement: Node) -> bool:
-    """Whether writing out the definitions keeps every argument that might be undefined where it is evaluated."""
-    for body in [statement, *(line.body for line in scope.definitions_used(statement))]:
-        for call in walk(body):
-            if isinstance(call, n.Apply):
-                definition = scope.definition(call.name)
-                for name, argument in zip(definition.parameters, call.arguments, strict=True):
-                    plain = isinstance(argument, n.Numeral | n.Name) and not scope.definitions_used(argument)
-                    if not plain and not _always_evaluates(definition.body, name):
-                        return False
-    return True
-
-
-def _always_evaluates(node: Node, name: str) -> bool:
-    match node:
-        case n.Name():
-            return node.name == name
-        case n.Conditional(first) | n.Logic(_, first):
-            return _always_evaluates(first, name)
-        case n.Integral() | n.Reduce() | n.Apply():
-            return False
-    return any(_always_evaluates(child, name) for child in children(node))
