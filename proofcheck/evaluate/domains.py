@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cmp_to_key
 
 from flint import fmpq
 
@@ -13,7 +14,7 @@ from proofcheck.arithmetic import order
 from proofcheck.arithmetic.order import as_integer, compare
 from proofcheck.arithmetic.real import Infinite, Number
 from proofcheck.errors import TooLarge
-from proofcheck.evaluate.values import Domain, Runs, Value, as_integers, equal
+from proofcheck.evaluate.values import Domain, Runs, Value, as_integers, equal, precedence
 from proofcheck.probability.laws import Law, Multinomial, checked_power, count_compositions, is_distribution
 
 _SAMPLE_SIZES = (0, 1, fmpq(1, 2), 2, fmpq(1, 10), 10, fmpq(1, 1000), 1000)
@@ -28,8 +29,8 @@ class Members(Domain):
         self._rational = all(type(x) is int or type(x) is fmpq for x in values)
         self._hashed = frozenset(values if self._rational else ())
         self.members: list[Value] = sorted(self._hashed)
-        for value in () if self._rational else values:
-            if value not in self:
+        for value in () if self._rational else sorted(values, key=cmp_to_key(precedence)):
+            if not self.members or precedence(self.members[-1], value):
                 self.members.append(value)
 
     @property

@@ -63,7 +63,7 @@ def _enumerated(task: Averaging) -> Number:
 
 def _by_tallies(task: Averaging, name: str, law: Sample, found: Classes) -> Number:
     """The other variables, if there are any, are averaged for each tally of this one."""
-    starts = range(0, law.n, width(law))
+    starts = range(0, law.n, width(law) or 1)
     places = [[start + place for place in some] for start in starts for some in found.places]
     tallied = replace(task, laws={name: Tallies(law, places)})
     if others := {other: task.laws[other] for other in task.laws if other != name}:

@@ -136,6 +136,8 @@ def by_occupancy(task: Averaging, name: str, law: Multinomial) -> Number:
     except Undefined:
         raise Declined from None  # it may be so only at a count that cannot occur
     vertices = graph.ordered([root])
+    if any(x.kind is Kind.VARIABLE and x not in tracer.numbers for x in vertices):
+        raise Declined  # a part of one cell's term must be defined, and is no part of a sum over the cells
     numbers = {x: tracer.numbers[x] for x in vertices if x.kind is Kind.VARIABLE}
     means = {x: number.mean for x, number in numbers.items()}
     if all(x.kind in (Kind.VARIABLE, Kind.SUM) for x in vertices):

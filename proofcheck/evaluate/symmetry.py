@@ -70,6 +70,7 @@ class _Plain:
 class _Position:
     binder: Binder
     outside: _Roles
+    drawn: _Drawn
 
 
 @dataclass(eq=False)
@@ -193,6 +194,7 @@ class _Reader:
         for row in rows if base.moves else ():
             # One row, chosen before the position is: the reduction then sees nothing of the other rows.
             chosen_before = all(roles.get(name) is position.outside.get(name) for name in free_names(row))
+            chosen_before &= drawn is position.drawn  # or a P or E inside the reduction may draw the row
             known = self.found.binders[position.binder] or row
             self.found.by_rows &= chosen_before and known == row
             self.found.binders[position.binder] = row
@@ -217,7 +219,7 @@ class _Reader:
                     if free_names(clause.domain) & roles.keys() or self.scope.random(clause.domain):
                         raise _Asymmetric
                     self.found.ranges.add(clause.domain)
-                roles[clause.name] = _Position(binder, dict(roles))
+                roles[clause.name] = _Position(binder, dict(roles), drawn)
             if clause.condition:
                 self.plain(clause.condition, roles, drawn)
         if node.default:

@@ -19,7 +19,7 @@ Point: TypeAlias = Mapping[str, Value]
 
 
 class Domain(ABC):
-    """A set. It can be iterated only if it is finite."""
+    """A set. It can be iterated only if it is finite, and then gives its members in the order of `precedence`."""
 
     @property
     @abstractmethod
@@ -84,6 +84,20 @@ def equal(a: Value, b: Value) -> bool:
     if a.size == b.size and a.size is not None and a.size > limits.TERMS:
         raise TooLarge(f"a set of more than {limits.TERMS:,} members")
     return a.size == b.size and all(member in b for member in a)
+
+
+def precedence(a: Value, b: Value) -> int:
+    """-1, 0 or 1. Numbers are in increasing order; vectors and sets by size, and then by the first that differs."""
+    if not isinstance(a, tuple | Runs | Domain):
+        return compare(a, b)
+    first, second = (x.size if isinstance(x, Domain) else len(x) for x in (a, b))
+    if first != second:
+        return 1 if first is None or (second is not None and first > second) else -1
+    if first is None:
+        raise Undecided("two infinite sets cannot be compared")
+    if first > limits.TERMS:
+        raise TooLarge(f"more than {limits.TERMS:,} members or entries, taken one by one")
+    return next(filter(None, map(precedence, a, b)), 0)
 
 
 def as_integers(value: Value) -> Any:

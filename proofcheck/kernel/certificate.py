@@ -118,8 +118,8 @@ class _Verifier:
     def _checked(self, name: str, record: Json) -> Verified:
         reader = Reader()
         for line in _texts(_field(record, "given", list)):
-            reader.given(line)
-        problem = reader.problem(_field(record, "statement", str))
+            reader.given(Source(line, printed=True))
+        problem = reader.problem(Source(_field(record, "statement", str), printed=True))
         restricted_to = _field({"restricted_to": {}} | record, "restricted_to", dict)
         for variable, text in zip(restricted_to, _texts(restricted_to.values()), strict=True):
             _check_restriction(problem, variable, text)
@@ -153,7 +153,7 @@ def _check_restriction(problem: Problem, name: str, text: str) -> None:
     """`restricted_to` is printed with the verdict, so it must say what a line of the claim says."""
     line = problem.scope.declared.get(name)
     before = problem.lines[: problem.lines.index(line)] if line is not None else ()
-    value = Reader(before).expression(text)
+    value = Reader(before).expression(Source(text, printed=True))
     for values in (value, Listing("set", (value,))):
         if line == Parameter(name, values) or Member(Name(name), values) in problem.hypotheses:
             return
@@ -161,7 +161,7 @@ def _check_restriction(problem: Problem, name: str, text: str) -> None:
 
 
 def _application(reader: Reader, text: str) -> Application:
-    application, indices = reader.application(Source(text)), dict[str, Kind]()
+    application, indices = reader.application(Source(text, printed=True)), dict[str, Kind]()
     for clause in application.clauses:
         indices[clause.name] = reader.kinds.member(clause.domain, indices)
         if clause.condition:

@@ -51,6 +51,7 @@ class Source:
     text: str
     file: str = "<input>"
     line: int | None = None
+    printed: bool = False  # by proofcheck, so that it means what the grammar says, however it looks
 
     def place(self, start: int = 0, end: int | None = None) -> Place:
         """Where a stretch of the text lies."""

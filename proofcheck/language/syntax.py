@@ -61,7 +61,8 @@ def parse_tree(source: Source, start: str) -> ParseTree:
     for _ in range(limits.NESTING):
         level = [child for part in level for child in part.children if isinstance(child, Tree)]
         if not level:
-            check_unambiguous(source, tree)
+            if not source.printed:
+                check_unambiguous(source, tree)
             return tree
     raise _too_deep(source, 0)
 

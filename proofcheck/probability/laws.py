@@ -138,6 +138,8 @@ class Sample(Draws):
         return tuple(draws[row * width : (row + 1) * width] for row in range(self.rows))
 
     def outcomes(self) -> Iterator[tuple[Outcome, Number]]:
+        if self.n > limits.TERMS:
+            raise TooLarge(f"more than {limits.TERMS:,} draws, taken one by one")
         weights = {self.labels[cell]: self.weights[cell] for cell in self.live}
         for draws in itertools.product(weights, repeat=self.n):
             yield self.shaped(draws), prod(map(weights.__getitem__, draws))

@@ -34,6 +34,16 @@ def edge(size):
         (CUBE + "; B := [A, A]", "E(sum(B[2, 1, 3, i]*z[i] for i in 1..5))", "3/2"),
         (SIGNS, "E(sum((sigma[w[j], i] if j <= 2 else 0) for j in 1..3 for i in 1..5))", "0"),
         (SIGNS, "E(sum(sigma[r, i] for i in 1..5))", "-15/16"),
+        (
+            f"{COIN}; sigma ~ Signs(2, 3); B ~ Coins(1, 1/2)",
+            "E(S + sum(E(sigma[B[1] + 1, i], B)^2 for i in 1..3))",
+            "23/2",
+        ),
+        (f"{COIN}; z ~ Coins(0, 1/2); s ~ Signs(2, 0)", "E(S + sum(z[i] + s[1, i] for i in 1..0))", "10"),
+        ("z ~ Coins(40, 1/2)", "P([y for y in {sqrt(2)*z[i] for i in 1..40}][1] > 0)", "2^-40"),
+        ("z ~ Coins(40, 1/2)", "P([y[1] for y in {[z[i]] for i in 1..40}][1] > 0)", "2^-40"),
+        ("", "[y for y in {3, 1, sqrt(2)^2}][1] + [size(T) for T in {{1, 2}, {3}}][1]", "2"),
+        ("", "[sum(k for k in T) for T in subsets(1..3)][4] + [x[1] for x in counts(2, 2)][1]", "3"),
         (COIN, "E(sum(1 for i in 1..2 if S > 0 if 1/S > 0 for j in 1..0))", "0"),
     ],
 )

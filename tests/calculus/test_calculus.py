@@ -1,5 +1,6 @@
 """Closed forms must tie exactly, enclosures must hold the known value, and nothing doubtful may be called undefined."""
 
+from itertools import count
 from random import Random
 
 import mpmath as mp
@@ -11,8 +12,9 @@ from hypothesis import strategies as st
 from proofcheck.arithmetic.digits import decimal
 from proofcheck.arithmetic.real import enclosure
 from proofcheck.errors import Undecided, Undefined
+from proofcheck.evaluate.calculus.balls import Enclosure
 from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.precise import precise_value
+from proofcheck.evaluate.precise.walker import Walker
 from proofcheck.language.reader import Reader
 
 GIVEN = "S ~ Binomial(5, 1/3)\nC := 3\nalpha := 2/7\nbeta := 5/3\nm := beta*ln(55)^(1/alpha)\nf(x, y) := x^2\nt in R"
@@ -190,6 +192,20 @@ def test_a_closed_form_agrees_with_mpmath(seed):
     reader = Reader()
     for text in (f"integral({integrand}, x, {start}, {pick(['5/2', 'oo'])})", f"sum({summand} for k in {start}..)"):
         evaluator = Evaluator(reader.kinds.scope)
-        found, wanted = evaluator.value(node := reader.expression(text)), precise_value(evaluator.scope, node, {}, 12)
-        assert abs(mp.mpf(decimal(found, 20)) - wanted) <= 1e-10 * abs(wanted), text
+        found, walker = evaluator.value(node := reader.expression(text)), Walker(evaluator.scope, {}, 10**7)
+        with mp.workdps(30):
+            assert mp.almosteq(mp.mpf(decimal(found, 20)), walker.value(node, {}).value, 1e-10), text
         assert evaluator.methods == {"closed form"}, text
+
+
+def test_an_interrupt_gets_out_of_a_quadrature(monkeypatch):
+    evaluate, calls = Enclosure.__call__, count()
+
+    def interrupted(*arguments):
+        if next(calls) == 12:
+            raise KeyboardInterrupt
+        return evaluate(*arguments)
+
+    monkeypatch.setattr(Enclosure, "__call__", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        value("integral(sin(x^2), x, 0, 3)")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.certificate import verify
+from proofcheck.kernel.certificate import sealed, verify
 from proofcheck.kernel.logic.axioms import AXIOMS
 from proofcheck.kernel.real.check import RULES
 
@@ -37,3 +37,11 @@ def test_they_use_every_rule_axiom_and_kind_of_proof():
     steps = ["signless", "then", "witness", "instance", "multiply", "axiom", "real"]
     kinds = ["exhaustion", "stairs", "links", "application", "undefined_at", "restricted_to"]
     assert [word for word in (*RULES, *AXIOMS, *steps, *kinds) if f'"{word}"' not in text] == ["reindexing"]
+
+
+def test_a_certificate_is_read_by_the_grammar_where_a_claim_file_would_be_asked_what_it_means():
+    given, statement = ["n in {10, 100, 1, 000}", "T := {1..n}"], "n <= 0100"
+    record = {"id": "a", "given": given, "statement": statement, "verdict": "proved", "axioms": [], "uses": []}
+    results = [record | {"proof": {"exhaustion": True}}]
+    [result] = verify(sealed({"format": 1, "results": results, "lemmas": [], "uncertified": []}))
+    assert result.judgement.verdict == "proved"

@@ -210,6 +210,8 @@ class Writer:
             ("z[i]", "F[1, z[i]]", "F[z[i], 2]"), ("s[i]",), ("b[i]", "(b[i] - dot(b)/m)"),
             ("(s[i]*F[2, z[i]])", "E(abs(sum(s[j]*z[j] for j in 1..m)), s)"), ("t[1, i]", "t[2, i]", "t[r, i]"),
             ("count(z[i] == z[j] for j in 1..m if j != i)", "size({z[j] for j in 1..m})"),
+            ("E(t[b[1] + 1, i], b)^2", "(t[1, i]*E(t[z[1], i], z))"),
+            ("[y for y in {sqrt(2)*z[j] for j in 1..m}][1]", "[y[1] for y in {[s[j]] for j in 1..m}][1]"),
             ("max(sum(t[l, j] for j in 1..m) for l in 1..2)",),
             ("sum(sum((t[w[l], j] if l <= 2 else 0) for j in 1..m) for l in 1..3)",),
         )  # fmt: skip

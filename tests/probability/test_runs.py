@@ -113,3 +113,14 @@ def test_occupancy_bounds_decide_at_a_billion_cells():
     assert evaluated(given, "P(size(T) <= n)")[0] == 1
     with pytest.raises(TooLarge, match="1,000,000,000 cells"):
         evaluated(given, "P(max(X[k] for k in 1..K) > 9)")
+
+
+@pytest.mark.parametrize("test", ["g(1/k, X[k])", "[1/X[k], 1][2] > 0"])
+def test_occupancy_declines_a_filter_with_a_part_that_it_would_not_evaluate(test):
+    with pytest.raises(TooLarge):
+        evaluated(f"n := 9; {LONG}{SEEN}; g(a, x) := x >= 1", f"E(size({{k for k in 1..K if {test}}}))")
+
+
+def test_one_outcome_that_is_too_long_is_not_listed():
+    with pytest.raises(TooLarge):
+        evaluated("z ~ Coins(10^15, 1)", "P(z[1] == 1)")

@@ -1,6 +1,7 @@
 """FLINT and mpmath are two opinions on every statement, and must agree."""
 
 import itertools
+from contextlib import suppress
 
 import mpmath as mp
 import pytest
@@ -195,3 +196,18 @@ def test_a_point_and_many_digits():
     square, entry = precise_value(scope, node, {"x": real.PI, "p": (fmpq(2, 3), fmpq(1, 3))}, 200)
     with mp.workdps(220):
         assert abs(square - mp.pi**2) + abs(3 * entry - 1) < mp.mpf(10) ** -200
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("sum(binomial(k, 200)/2^k for k in 0..)", 2),
+        ("ind(sum(binomial(2, k) + binomial(5, k - 100) for k in 0..) > 5)", 1),
+        ("[sum(cos(k) for k in 0..)][1]", None),
+        ("sum((-2)^k + (-3)^k for k in 0..)", None),
+        ("integral(1 + 1000*exp(-10^8*(x - 1/3)^2)*gamma(x)*x/gamma(x + 1), x, 0, 1)", 1 + mp.sqrt(mp.pi) / 10),
+    ],
+)
+def test_an_estimate_of_mpmath_is_never_given_as_a_value(text, wanted):
+    with suppress(Undefined if wanted is None else (), Undecided):
+        assert precise_value(*read(text), {}, 10) == pytest.approx(wanted)

@@ -13,7 +13,7 @@ from flint import acb, arb, ctx, fmpq
 
 from proofcheck.arithmetic.real import Finite, Infinite, Number, Real, computed, enclosure, total
 from proofcheck.errors import TooLarge, Undecided, Undefined, Unsettled
-from proofcheck.evaluate.calculus.balls import Enclosure
+from proofcheck.evaluate.calculus.balls import NAN, Enclosure
 from proofcheck.evaluate.calculus.forms import NoForm
 from proofcheck.evaluate.calculus.tails import Tail
 from proofcheck.evaluate.calculus.terms import (
@@ -138,7 +138,19 @@ def _arb_integral(integrand: Enclosure, a: int, b: int, bits: int, spend: Spend,
     size = max(1, (integrand.steps - before) // 8)
     floor = sum((x for x in samples if x.is_finite()), arb(0) if scale is None else scale) * tolerance / 16
     limit = max(200, 4 * _STEPS_PER_BIT * bits // size)
-    value = acb.integral(integrand, a, b, rel_tol=tolerance, abs_tol=floor, eval_limit=limit, use_heap=True)
+    raised: list[BaseException] = []
+
+    def callback(z: acb, analytic: bool) -> acb:
+        """Arb cannot be stopped by an exception, not even by Ctrl-C, so one is kept until it returns."""
+        try:
+            return NAN if raised else integrand(z, analytic)
+        except BaseException as error:
+            raised.append(error)
+            return NAN
+
+    value = acb.integral(callback, a, b, rel_tol=tolerance, abs_tol=floor, eval_limit=limit, use_heap=True)
+    if raised:
+        raise raised[0]
     spend(integrand.steps - before)
     return value.real if value.is_finite() else arb.nan()
 

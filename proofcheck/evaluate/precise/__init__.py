@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -15,8 +15,7 @@ from proofcheck.arithmetic.elementary import divide
 from proofcheck.arithmetic.real import Number
 from proofcheck.errors import InternalError, Undecided, Undefined, Unsettled
 from proofcheck.evaluate.domains import Integers
-from proofcheck.evaluate.exact import Evaluator
-from proofcheck.evaluate.precise.numbers import Imprecise, Rounded, from_flint, is_rational, rounded
+from proofcheck.evaluate.precise.numbers import Imprecise, Rounded, Scalar, from_flint, is_rational, rounded
 from proofcheck.evaluate.precise.sets import Set
 from proofcheck.evaluate.precise.walker import Walker
 from proofcheck.evaluate.values import Domain, Point, Runs, Value, magnitude
@@ -34,19 +33,22 @@ _SLACK = 1 << 10
 _SHOWN = 8
 
 
+class _Enclosing(Walker):
+    """`quad` can miss a peak and `nsum` can sum a divergent series, each without a word, so FLINT encloses both."""
+
+    def limit_of(self, estimate: Callable[[], Scalar], exact: Callable[[], Value]) -> Scalar:
+        return from_flint(exact())
+
+
 def precise_value(scope: Scope, node: Node, point: Point, digits: int = 30, limit: int = limits.TERMS) -> Any:
     """The node's value to `digits` significant digits: an mpf, a bool, or a tuple for a vector or a finite set.
 
     Raises `Undefined` where there is no value, `TooLarge` past `limit` terms, and `Undecided` if none is found.
     """
-    walker = Walker(scope, point, limit)
+    walker = _Enclosing(scope, point, limit)
     for bits in _precisions(4 * digits + 32):
         with mp.workprec(bits), suppress(Imprecise):
-            found = walker.value(node, {})
-            value = _to_digits(walker, found, digits)
-            if walker.heuristic and _contradicted(walker, node, found):
-                raise Undecided("mpmath's quadrature or summation disagrees with the rigorous enclosure")
-            return value
+            return _to_digits(walker, walker.value(node, {}), digits)
     raise Unsettled(f"the value could not be found to {digits} digits")
 
 
@@ -142,15 +144,6 @@ def _to_digits(walker: Walker, value: Any, digits: int) -> Any:
     if walker.sign(value):
         raise Imprecise
     return mp.mpf(0)
-
-
-def _contradicted(walker: Walker, node: Node, found: Any) -> bool:
-    """`quad` can miss a peak and `nsum` can sum a divergent series, each without a word."""
-    try:
-        exact = Evaluator(walker.scope, walker.point).value(node)
-        return isinstance(exact, Number) and _differ(walker, found, exact)
-    except Undecided:
-        return False
 
 
 def _differ(walker: Walker, found: Any, exact: Value) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cmp_to_key
 from math import comb, inf
 from typing import Any
 
@@ -69,7 +70,15 @@ class Collections(Arithmetic):
             return any(self.equal(value, member) for member in members)
 
         members.extend(x for x in values if not is_rational(x) and not has(x))
-        return Set(len(members), lambda: members, has)
+        return Set(len(members), lambda: sorted(members, key=cmp_to_key(self._order)), has)
+
+    def _order(self, a: Any, b: Any) -> int:
+        if not isinstance(a, tuple | Set):
+            return self.compare(a, b)
+        if longer := self.compare(self.size(a), self.size(b)):
+            return longer
+        pairs = zip(*(x if isinstance(x, tuple) else self.listing(x) for x in (a, b)), strict=True)
+        return next((side for x, y in pairs if (side := self._order(x, y))), 0)
 
     def integers(self, low: Scalar, high: Scalar) -> Set:
         if low == inf or high == -inf:
@@ -169,8 +178,8 @@ class Collections(Arithmetic):
     def _subsets(self, base: Set) -> Set:
         def members() -> Iterator[Set]:
             listed = list(self.listing(base))
-            for chosen in itertools.product((False, True), repeat=len(listed)):
-                yield self.listed(itertools.compress(listed, chosen))
+            for size in range(len(listed) + 1):
+                yield from map(self.listed, itertools.combinations(listed, size))
 
         size = None if base.size is None else _power(2, base.size)
         return Set(size, members, lambda some: all(map(base.has, self.listing(some))))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from math import inf, prod
 from typing import Any, TypeAlias
 
@@ -77,8 +77,13 @@ class Walker(Collections):
             case n.Average():
                 return self._once(node, indices, lambda: self._average(node, indices))
             case n.Integral():
-                return self._once(node, indices, lambda: self._integral(node, indices))
+                estimate = partial(self._integral, node, indices)
+                return self._once(node, indices, lambda: self.limit_of(estimate, self._recipe(node, indices)))
         return self._strict(node, lambda *parts: [self.value(part, indices) for part in parts])
+
+    def limit_of(self, estimate: Callable[[], Scalar], exact: Callable[[], Value]) -> Scalar:
+        """An integral or a series, of which mpmath has an estimate and FLINT an enclosure."""
+        return estimate()
 
     def _strict(self, node: Node, values: Callable[..., list[Any]]) -> Any:
         """A node that evaluates all of its operands."""
@@ -214,8 +219,8 @@ class Walker(Collections):
                 yield from self._terms(node, depth + 1, inner)
 
         if domain.size is None and domain.ends and node.operator == "sum":
-            rest = n.Reduce("sum", node.body, node.clauses[depth:])
-            yield self._series(lambda k: self.total(at(k)), domain.ends, self._recipe(rest, indices))
+            exact = self._recipe(n.Reduce("sum", node.body, node.clauses[depth:]), indices)
+            yield self.limit_of(partial(self._series, lambda k: self.total(at(k)), domain.ends, exact), exact)
         else:
             for member in self.listing(domain):
                 yield from at(member)
