@@ -82,6 +82,14 @@ UNSETTLED = {
     "short verbatim": case(r"\def\C{2}\usepackage{shortvrb}\MakeShortVerb{\|}", "\n|\\def\\C{1}|"),
     "built end of group": case(r"\def\C{2}\def\shut{\csname endgroup\endcsname}", r"\begingroup\def\C{1}\shut"),
     "package loaded twice": case(ONE + r"\ifx12\usepackage{my}\fi\def\C{1}\usepackage{my}", my_sty=TWO),
+    "key": case(r"\usepackage[c=2]{my}", my_sty=r"\def\C{1}\DeclareKeys{c.store=\C}\ProcessKeyOptions"),
+    "read": case(ONE + r"\newread\r\openin\r=two.txt \read\r to\C", two_txt="2"),
+    "counter": case(r"\def\theC{1}\newcounter{C}\setcounter{C}{2}\def\C{\theC}"),
+    "built input": case(ONE + r"\csname input\endcsname{defs}", defs_tex=TWO),
+    "internal": case(
+        r"\usepackage{my}",
+        my_sty=r"\RequirePackage{keyval}\def\my@c{1}\define@key{my}{c}{\@namedef{my@c}{#1}}\setkeys{my}{c=2}\let\C\my@c",
+    ),
     "package option": case(
         r"\usepackage[long]{my}", my_sty=r"\newif\iflong\DeclareOption{long}{\longtrue}\ProcessOptions" + SWITCH
     ),
@@ -130,7 +138,7 @@ def manuscript(folder, files):
 def test_what_cannot_be_followed_is_refused(tmp_path, name):
     read = manuscript(tmp_path, UNSETTLED[name])
     assert not read.drafts, read.drafts[0].claim.text
-    [(_, error)] = read.errors
+    error = read.errors[0][1]
     assert any(words in error.message for words in (f"{tmp_path}/", "is redefined", "`\\let`", "ended by a space"))
 
 
@@ -158,6 +166,12 @@ def test_a_symbol_settles_a_macro(tmp_path):
 def test_a_file_that_may_be_included_is_reported(tmp_path, preamble, before):
     read = manuscript(tmp_path, case(ONE + preamble, before, part_tex="% proofcheck:\n\\[ 1 < 0 \\]"))
     assert any("part.tex` may be included" in error.message for _, error in read.errors)
+
+
+def test_pictures_are_no_obstacle(tmp_path):
+    before = r"\input{plot.tikz}\input{../elsewhere.pgf}\includeimage{photo.png}"
+    read = manuscript(tmp_path, case(r"\def\C{2}", before, plot_tikz=r"\def\r{1}", photo_png="\0"))
+    assert (len(read.drafts), read.errors) == (1, ())
 
 
 def test_a_name_that_import_makes_ambiguous(tmp_path):

@@ -28,6 +28,7 @@ _CODE = re.compile(r"\s*(?:`\s*\\?(?P<character>.)|(?P<number>\d{1,5})|\"(?P<hex
 _ARGUMENT = re.compile(r"\s*\*?\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|\[([^\]]*)\])")
 _UNBRACED = re.compile(rf"[ \t*]*({COMMAND}|\w+)")
 _HOLE = re.compile(rf"#+\d|{COMMAND}|[{{}}]")
+_STORED = re.compile(rf"(?:(?:store|store in|set:N)\s*=|\bto)\s*({COMMAND})")
 _SWITCHED = re.compile(r"\\(.+)(?:true|false)")
 _WORD = re.compile(r"\\?[\w@*]+")
 _EVERY = re.compile(r"[\s=]*\{([^}]*)")
@@ -99,7 +100,11 @@ class Doubts:
         """Doubt what one command defines or sets. Return whether that depends on an argument."""
         if switch := _SWITCHED.fullmatch(name):
             self.add(f"\\if{switch[1]}", place)
-        if name == "\\csname":
+        for stored in _STORED.findall(following) if "key" in name.lower() or name.startswith("\\read") else ():
+            self.add(stored, place)
+        if name == "\\newcounter":
+            self._built("the" + "".join(arguments(following)[:1]), place)
+        elif name == "\\csname":
             spelt = following.partition("\\endcsname")[0].strip()
             self._built("if" + re.sub(r"(true|false)$", "", spelt), place)
             if start := re.match(r"(\w+)\s*[#\\]", spelt):

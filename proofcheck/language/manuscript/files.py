@@ -12,10 +12,12 @@ from pathlib import Path
 from proofcheck import limits
 from proofcheck.decoding import legible
 from proofcheck.errors import InputError
+from proofcheck.language.manuscript.commands import DISPLAY_OPENING
 from proofcheck.language.manuscript.tokens import COMMAND, File, Stream, Token, spelling
 from proofcheck.language.source import read_text
 
 FILES = 2_000
+PICTURE_BYTES = 100_000  # A larger one was written by a program, and defines nothing for the text.
 
 _CLASSES = {"\\documentclass", "\\LoadClass", "\\LoadClassWithOptions"}
 _PACKAGES = {"\\usepackage", "\\RequirePackage", "\\RequirePackageWithOptions", "\\usetheme", *_CLASSES}
@@ -23,6 +25,7 @@ _IMPORTS = {"\\import", "\\subimport"}
 INPUTS = {"\\input", "\\include", "\\subfile", *_IMPORTS, *_PACKAGES}
 READS_FILES = re.compile(r"\\(?!\w*(?:graphics|svg|comment|version))\w*?@*(?:[iI]nput|[iI]nclude|import|subfile)\w*")
 _DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?new|Declare)")
+_SOURCES = {"", ".tex", ".ltx", ".sty", ".cls", ".cfg", ".def", ".inc", ".txt"}
 _PICTURES = {".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl"}
 _PART_OF_TEX = {"glyphtounicode", "epsf", "xy", "xypic", "amssym", "insbox"}
 
@@ -45,7 +48,8 @@ class Files:
         self._count = self._characters = 0
         self._seen = {os.path.realpath(path)}
         self._loaded: dict[Path, bool] = {}  # whether each package has been read for the last time
-        self._unread: dict[str, tuple[File, Token, bool]] = {}
+        self._unread: dict[str, tuple[File, Token]] = {}
+        self._skimmed: set[str] = set()
         self.stack = [Opened(Stream(self._file(path, None)))]
         self.packages: set[str] = set()
         self.selective = False
@@ -62,7 +66,9 @@ class Files:
         folder = spelling(stream.argument(command)) if command.text in _IMPORTS else ""
         name = Path(folder, _file_name(command, stream))
         if name.suffix in _PICTURES:
-            self.suspect([str(name)], command)
+            for picture in filter(self._is_inside, self._candidates(name, command)):
+                if picture.stat().st_size <= PICTURE_BYTES:
+                    self._suspect(picture, command, later=False)
         elif path := self._find(name, command):
             self._read(path, command)
             if command.text in (*_IMPORTS, "\\subfile"):
@@ -77,17 +83,24 @@ class Files:
         """Note the files that a command with these arguments may read, now or `later`."""
         for name in [*names, *map("/".join, pairwise(names))]:
             for path in self._candidates(Path(name.strip('"')), command):
-                key = os.path.realpath(self._confined(path, command))
-                if key not in self._unread:
-                    self._unread[key] = self._file(path, command), command, later
-                if not later:
-                    self._skim(self._unread[key][0])
+                if path.suffix in _SOURCES:
+                    self._suspect(path, command, later=later)
+
+    def _suspect(self, path: Path, command: Token, *, later: bool) -> None:
+        key = os.path.realpath(self._confined(path, command))
+        if key not in self._unread:
+            self._unread[key] = self._file(path, command), command
+        if not later and key not in self._skimmed:
+            self._skimmed.add(key)
+            self._skim(self._unread[key][0])
 
     def unread(self) -> Iterator[InputError]:
-        """The faults of the files that may be included, were never read, and hold more than skimming allows for."""
-        for key, (file, command, later) in self._unread.items():
+        """The faults of the files that may be included, were never read, and may hold formulas or definitions."""
+        for key, (file, command) in self._unread.items():
             inputs = any(READS_FILES.fullmatch(name) for name in re.findall(COMMAND, file.text))
-            if key not in self._seen and (file.waiting or inputs or (later and _DEFINITION.search(file.text))):
+            holds = inputs or _DEFINITION.search(file.text) or DISPLAY_OPENING.search(file.text)
+            is_aside = file.path.suffix in _PICTURES or (command.file.is_package and key in self._skimmed)
+            if key not in self._seen and (file.waiting or (holds and not is_aside)):
                 message = f"`{legible(str(file.path))}` may be included here, and was not read"
                 yield InputError(message, command.place, "include it with a plain `\\input`")
 

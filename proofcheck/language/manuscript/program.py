@@ -15,6 +15,7 @@ from proofcheck.language.manuscript.scopes import Branch, Run, Scopes
 from proofcheck.language.manuscript.tokens import COMMAND, File, Stream, Token, spelling
 
 _BUILT_NAME = re.compile(r"[\s*{]*\\(?:csname|expandafter)\b")
+_SPELT = re.compile(r"\s*([\w@]+)\\endcsname")
 _SETTING = re.compile(r"\\(.+)(true|false)")
 _PREFIXES = ("\\global", "\\long", "\\protected", "\\outer")
 _OPENER = re.compile(r"\bb(?:egin)?group\b|\\begin\b")
@@ -134,12 +135,14 @@ class Program:
         if name in commands.INERT and not self.scopes.is_own(name):
             return
         following = stream.ahead()
-        handed = arguments(following)
         doubts.command(name, following, token, in_body=token.file.is_package and name == "\\catcode")
+        if name == "\\csname" and (spelt := _SPELT.match(following)):
+            name, following = f"\\{spelt[1]}", following[spelt.end() :]
+            doubts.command(name, following, token)
+        handed = arguments(following)
         if name in self._reading_files or _reads_files(name):
             self._may_read(token, handed)
-        closes = name in self._closing_groups or (name == "\\csname" and _CLOSER.match(following.lstrip()))
-        if closes and not token.file.is_package:
+        if (name in self._closing_groups or _CLOSER.fullmatch(name[1:])) and not token.file.is_package:
             self.scopes.lose_track()
         self._may_be_quoted |= _SHORT_VERBATIM.fullmatch(name) is not None
         macro = self.scopes.get(name)
@@ -147,7 +150,7 @@ class Program:
             self.conditionals.until(token, closer)
         if name in ("\\foreach", "\\forcsvlist", "\\docsvlist", "\\@for", "\\@tfor"):
             doubts.offer(re.findall(r"[{=]([^{}\\]*)", following)[:2])
-        if not (self.in_line or self.scopes.run or token.file.is_package or _only_looks(name, macro)):
+        if not (self.in_line or self.scopes.run or _only_looks(name, macro)):
             for argument in filter(self._may_be_set, handed):
                 doubts.add(argument, token)
             for argument in handed:

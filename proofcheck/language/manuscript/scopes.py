@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from proofcheck.language.manuscript import commands
@@ -87,6 +87,8 @@ class Scopes:
             elif other != macro:
                 where = f"and only TeX can tell whether the one at {place.place} applies"
                 return Macro(fault=f"has two definitions, {where}")
+        if macro and "@" in name and macro.truth is None and not macro.is_erased:
+            return replace(macro, fault=f"stands for the internal `{name}`, which an option or LaTeX itself may set")
         return macro
 
     def candidates(self, name: str) -> list[Macro]:
