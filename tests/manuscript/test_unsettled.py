@@ -204,7 +204,14 @@ OWN, TRUE = "% proofcheck: x >= 1\n", "% proofcheck:\n\\[ x \\le x^2 \\]\n"
         "\\def\\setting{\n% proofcheck-all: x >= 1\n}\n" + TRUE,
         *(
             f"%{keyword} x >= 1\n\\[ x \\le x^2 \\]"
-            for keyword in (" proofchek:", " proof-check:", " Proof check:", "! proofcheck:", " profcheck-all:")
+            for keyword in (
+                " proofchek:",
+                " proof-check:",
+                " Proof check:",
+                " pro0fchéck:",
+                "! proofcheck:",
+                " profcheck-all:",
+            )
         ),
         "% proofcheck\n\\[ x \\le x^2 \\]",
     ],

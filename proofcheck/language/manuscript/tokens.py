@@ -17,9 +17,7 @@ COMMAND = r"\\(?:(?:cs|tl|str|fp)_[a-z_]+:[A-Za-z]*|[A-Za-z@]+)"  # with the set
 _TOKEN = re.compile(rf"({COMMAND})[ \t]*|(%[^\n]*)\n?[ \t]*|(\\.|\s+|.)", re.DOTALL)
 _COMMENT = re.compile(r"\\.|(%[^\n]*)")
 _NOT_PROSE = re.compile(r"[\\%${}]")
-_KEYWORD = re.compile(
-    r"%+[^\w%]{0,40}(?:(proofcheck)|([a-z][-_ a-z]{5,14}?)(?:[-_ ]?(?:all|symbol))? ?:)", re.IGNORECASE
-)
+_KEYWORD = re.compile(r"%+[^\w%]{0,40}(?:(proofcheck)|(\w[^:%]{5,14}?)(?:[-_ ]?(?:all|symbol))? ?:)", re.IGNORECASE)
 _LOOKAHEAD = 400
 
 
