@@ -62,8 +62,34 @@ class Layout:
     def stated(self) -> bool:
         return self != Layout(self.owner)
 
+    @property
+    def marks(self) -> tuple[str | None, str | None]:
+        return self.decimal, self.thousands
+
+    def chosen(self, names: Sequence[str]) -> list[int]:
+        """The columns that the stated names, numbers and ranges stand for, counted from 0."""
+        columns: list[int] = []
+        for item in self.columns or ():
+            named = [k for k, name in enumerate(names) if name == item]
+            span = re.fullmatch("([0-9]{1,9})(-([0-9]{0,9}))?", item)
+            if len(named) > 1 or (span and named and named != [int(span[1]) - 1]):
+                hint = f"a range always counts from the left, as in {self.choosing(named[:1])}"
+                raise InputError(f"`{item}` may mean more than one column", Place("columns"), hint)
+            first, last = (int(span[1]), int(span[3] or len(names) if span[2] else span[1])) if span else (0, 0)
+            if not named and not 1 <= first <= last <= len(names):
+                hint = nearest(item, names) or f"the columns count from 1 to {len(names)}"
+                raise InputError(f"there is no column `{item}`", Place("columns"), hint)
+            columns += named or range(first - 1, last)
+        if len(set(columns)) < len(columns):
+            raise InputError("a column is chosen twice", Place("columns"))
+        return columns
+
+    def choosing(self, columns: Iterable[int]) -> str:
+        return self.option("columns", ",".join(f"{run.start + 1}-{run.stop}" for run in runs(columns)))
+
     def option(self, name: str, value: object) -> str:
         """The words to type, to state something of this file."""
+        value = {" ": "space", "\t": "tab"}.get(str(value), value)
         return f"--{name} {shlex.quote(f'{self.owner}={value}' if self.owner else str(value))}"
 
 
@@ -83,6 +109,12 @@ class Omission:
     numbers: tuple[int, ...]
     reason: str
     text: str = ""  # what stood there, in a header or a title
+
+    @classmethod
+    def grouped(cls, axis: Literal["row", "column"], reasons: Mapping[int, str]) -> list[Omission]:
+        numbers = sorted(reasons)
+        kinds = dict.fromkeys(map(reasons.__getitem__, numbers))
+        return [cls(axis, tuple(k for k in numbers if reasons[k] == reason), reason) for reason in kinds]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ import numpy as np
 
 from proofcheck.data.tables import BLOCK_ENTRIES, Floats
 
-_GROUPERS = {",": ",", ".": r"\.", " ": "[ \u00a0\u2009\u202f]", "'": "['’]", "_": "_"}
+GROUPERS = {",": ",", ".": r"\.", " ": "[ \u00a0\u2009\u202f]", "'": "['’]", "_": "_"}
+ROUNDED_FROM = 10**11  # from here on, spreadsheets save whole numbers like 1.23457E+11
 _SHORT = 16  # a decimal of up to 15 digits and a point is the shortest one for its float
 
 
@@ -20,9 +21,9 @@ class Notation:
 
     def __init__(self, decimal: str, thousands: str | None = None) -> None:
         self.decimal, self.thousands = decimal, thousands
-        mark, grouper = re.escape(decimal), _GROUPERS.get(thousands or "", "(?!)")
+        mark, grouper = re.escape(decimal), GROUPERS.get(thousands or "", "(?!)")
         grouped = rf"[1-9][0-9]{{0,2}}(?:{grouper}[0-9]{{3}})+|[1-9][0-9]?(?:{grouper}[0-9]{{2}})+{grouper}[0-9]{{3}}"
-        digits = rf"(?:{grouped}|[0-9]+)(?:{mark}[0-9]+)?|{mark}[0-9]+" + (r"|[0-9]+\." if decimal == "." else "")
+        digits = rf"(?:{grouped}|[0-9]+)(?:{mark}[0-9]+)?" + (r"|[0-9]+\.|\.[0-9]+" if decimal == "." else "")
         self._number = re.compile(rf"([-+−]?(?:{digits}))(?:([eE][-+]?[0-9]{{1,4}})|\s*(%))?")
         self._grouper = re.compile(grouper)
         self._plain = re.compile(rf"[0-9{mark}eE +-]*")
@@ -45,12 +46,12 @@ class Notation:
         return numbers if len(numbers) == len(cells) else None
 
 
-NOTATIONS = [Notation(mark, thousands) for thousands in (None, *_GROUPERS) for mark in ".," if mark != thousands]
-
-
-def is_number(cell: str) -> bool:
-    """Whether any notation reads the cell."""
-    return any(notation.spelling(cell) for notation in NOTATIONS)
+def label(spelling: str) -> int | None:
+    """The whole number that is written, unless it may have been rounded on the way."""
+    number = Decimal(spelling)
+    rounded = number.copy_abs() >= min(2**53, max(ROUNDED_FROM, 10 ** len(number.as_tuple().digits)))
+    exact = spelling.lstrip("+-").isdigit() or (not rounded and number == number.to_integral_value())
+    return int(number) if exact else None
 
 
 def _to_float(text: str) -> float:

@@ -1,149 +1,226 @@
-"""A text file as rows of cells. The `csv` module splits them, once the separator is certain."""
+"""One reading of a text file, with a given separator and notation. The `csv` module splits the rows."""
 
 from __future__ import annotations
 
 import csv
-import itertools
 import re
-from collections.abc import Iterator
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from proofcheck.data.layouts import Layout
-from proofcheck.data.numerals import NOTATIONS, is_number
-from proofcheck.decoding import decode, legible, stray_byte
+import numpy as np
+
+from proofcheck.data.layouts import Layout, LeftOut, Omission
+from proofcheck.data.numerals import ROUNDED_FROM, Notation, label, shorten_singles
+from proofcheck.data.tables import Array, integers
+from proofcheck.decoding import legible, stray_byte
 from proofcheck.errors import InputError, Place
 
-SAMPLED = 200  # the rows that show the shape of a table; every other row is held to it
-
-_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
-_COMMENT = re.compile(r"#(?:\s|$)")
-_SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\s]*', re.IGNORECASE)
-_LETTER = r"(?:[^\W\d_]|[\udcb5\udcc0-\udcff])"  # the stray bytes that are letters in the old code pages
-WORD = re.compile(rf"{_LETTER}{{2}}|^\W*{_LETTER}|[\udc80-\udcff]{{2}}")
+ONE_COLUMN = "\0"  # a separator that no text holds
+_SAMPLED = 200  # the rows that show the shape of a table; every other row is held to it
+_NAME = re.compile(r"[^\W\d_]|[\udcb5\udcc0-\udcff]")  # a letter, also of an old code page
+_NO_VALUE = re.compile(
+    r"\W*(n\W?[ad]|nan|nat|inf|null|nil|none|true|false|missing|unknown|tbd|skipped|fail|oom|time\W?out|crash|(?-i:ERR(OR)?)"
+    r"|error:.*|not? .*|(.* )?(failed|crashed|diverged|timed out|aborted|killed)\b.*)\W*|#\S+[!?]|\w+ [0-9]+\.[0-9]+",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"(grand |sub)?totals?|sum|all|overall|mean|average|avg|median|std", re.IGNORECASE)
 
 
 class Row(NamedTuple):
     line: int
-    cells: list[str]
+    cells: list[str]  # stripped, up to the last that is not empty
 
     @property
     def filled(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
-
-    @property
-    def end(self) -> int:
-        """The number of cells, up to the last that is not empty."""
-        return max((k + 1 for k, cell in enumerate(self.cells) if cell.strip()), default=0)
+        return list(filter(None, self.cells))
 
     def cell(self, column: int) -> str:
-        return self.cells[column].strip() if column < len(self.cells) else ""
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 class Sheet:
-    """`dropped` holds, by line, why a line is no row of the table."""
+    """`read` finds the `values`, and the `lines` and `columns` that they stand in. `progress` says how far it came."""
 
-    def __init__(self, content: bytes, name: str, layout: Layout) -> None:
-        self.name, self.layout = name, layout
-        self.lines: list[str] = _LINE.findall(decode(content, name))
-        self.dropped = {k + 1: "comment" for k, line in enumerate(self.lines) if _COMMENT.match(line)}
-        self.dropped |= dict.fromkeys(range(1, min(layout.skip, len(self.lines)) + 1), "skipped")
-        if sep_line := _SEP_LINE.fullmatch(self.lines[0] if self.lines else ""):
-            self.dropped[1] = "separator"
-        upward = (k for k in range(len(self.lines), 0, -1) if k not in self.dropped and self.text(k).strip(",;| \t"))
-        self.dropped |= dict.fromkeys(
-            list(itertools.islice(upward, min(layout.footer or 0, len(self.lines)))), "footer"
-        )
-        self.separator = layout.separator or (sep_line[1] if sep_line else self._separator())
+    def __init__(self, texts: Sequence[str], name: str, layout: Layout) -> None:
+        self._texts, self._name, self.layout = texts, name, layout
+        self._notation = Notation(layout.decimal or ".", layout.thousands)
+        self._dropped: dict[int, str] = {}  # why a line is no row of the table
+        self._indices: set[tuple[int, str]] = set()
+        self.header: Row | None = None
+        self.titles: list[Row] = []
+        self.columns: list[int] = []
+        self.lines, self._numbers_seen = array("q"), 0
 
-    def text(self, line: int) -> str:
-        return self.lines[line - 1].strip()
+    @staticmethod
+    def named_separator(text: str) -> str | None:
+        named = re.match(r'"?sep=([^\w"\r\n])"?[,; ]*(\r|\n|$)', text, re.IGNORECASE)
+        return named[1] if named else None
 
-    def comment(self, line: int) -> str:
-        """What a comment says, if that line is one. numpy writes a header so."""
-        return self.text(line)[1:].strip() if self.dropped.get(line) == "comment" else ""
+    @property
+    def progress(self) -> tuple[int, int]:
+        return self._numbers_seen, len(self.lines)
 
-    def rows(self, after: int = 0) -> Iterator[Row]:
-        """The rows that start below a line, with the empty ones."""
-        lines = ("" if k in self.dropped else line for k, line in enumerate(self.lines, 1))
-        stripped = map(str.strip, lines) if self.separator == " " else lines
-        reader = csv.reader(stripped, delimiter=self.separator, skipinitialspace=True, strict=True)
+    def read(self) -> None:
+        self._find_heading()
+        flat, width = array("d"), self._width
+        others = sorted({*range(width)} - {*self.columns})
+        for row in self._body():
+            if (numbers := self._notation.floats(list(map(row.cell, self.columns)) if others else row.cells)) is None:
+                raise self._not_a_number(row)
+            if others or len(row.cells) != width:
+                self._check_others(row, others)
+            flat.extend(numbers)
+            self.lines.append(row.line)
+        shorten_singles(np.frombuffer(flat))
+        self.values = np.frombuffer(flat).reshape(len(self.lines), -1)
+
+    def _body(self) -> Iterator[Row]:
+        return dropwhile(lambda row: row.line <= self._above, self._rows())
+
+    def _rows(self) -> Iterator[Row]:
+        """Those that are not empty. A lone `""` is how a single column saves a missing value."""
+        layout, dropped = self.layout, self._dropped
+
+        def kept() -> Iterator[str]:
+            for line, text in enumerate(self._texts, 1):
+                if line == 1 and self.named_separator(text):
+                    dropped[line] = "separator"
+                elif line <= layout.skip or (text[0] == "#" and not text[1:2].strip()):
+                    dropped[line] = "skipped" if line <= layout.skip else "comment"
+                yield "" if dropped.get(line, "empty") != "empty" else text.strip() if layout.separator == " " else text
+
+        reader = csv.reader(kept(), delimiter=layout.separator or ",", skipinitialspace=True, strict=True)
         line = 1
         try:
             for cells in reader:
-                if line > after and line not in self.dropped:
-                    yield Row(line, cells)
-                line = reader.line_num + 1
+                row = Row(line, list(map(str.strip, cells)))
+                while row.cells and not row.cells[-1]:
+                    row.cells.pop()
+                if row.cells or (self.columns == [0] and self._texts[line - 1].strip() == '""'):
+                    yield row
+                else:
+                    dropped.setdefault(line, "empty")
+                line = 1 + reader.line_num
         except csv.Error as error:
-            hint = f"mend the quotes, or leave out a title with {self.layout.option('skip', line)}"
-            raise InputError(f"this is not CSV: {error}", Place(self.name, line), hint) from None
+            hint = f"mend the quotes, or leave out a title with {layout.option('skip', line)}"
+            raise InputError(f"this is not CSV: {error}", Place(self._name, line), hint) from None
 
-    def fault(self, row: Row, column: int, complaint: str, hint: str | None = None) -> InputError:
-        """An error about one cell, whose text takes the place of `{}` in the complaint."""
-        place, cell = Place(self.name, row.line), row.cell(column)
-        error = stray_byte(cell, place) or InputError(complaint.replace("{}", f"`{shown(cell)}`"), place, hint)
-        return InputError(f"row {row.line}, column {column + 1}: {error.message}", place, error.hint)
+    def _find_heading(self) -> None:
+        """The header is the row just above the numbers, if it reaches their last column. The rest above are titles."""
+        layout, is_number = self.layout, self._notation.spelling
+        filled = (line for line in range(len(self._texts), 0, -1) if self._texts[line - 1].strip(",;| \t\r\n"))
+        self._dropped |= dict.fromkeys(islice(filled, min(layout.footer or 0, len(self._texts))), "footer")
+        rows = list(islice(self._rows(), _SAMPLED))
+        self._numbers_seen = sum(bool(is_number(cell)) for row in rows for cell in row.cells[:50])
+        if not (numeric := [row for row in rows[bool(layout.header) :] if any(map(is_number, row.cells))]):
+            raise InputError("there are no rows of numbers", Place(self._name))
+        width = Counter(len(row.cells) for row in numeric).most_common(1)[0][0]
+        top = rows.index(next(row for row in numeric if len(row.cells) >= width or is_number(row.filled[0])))
+        of_pandas = rows[top].cells == ["", *map(str, range(width - 1))] and rows[top + 1 :] and rows[top + 1].cell(0)
+        top = int(layout.header) if layout.header is not None else top + bool(of_pandas)
+        self.sample, self.titles, self._above = rows[top:], rows[:top], rows[top - 1].line if top else 0
+        if self.titles and (layout.header or len(self.titles[-1].cells) >= width):
+            self.header = self.titles.pop()
+        if self.header and layout.separator == ONE_COLUMN and re.search(",[^ ]", self._shown(self.header, None)):
+            raise self.fault(self.header, None, "{} names several columns", f"give {layout.option('separator', ';')}")
+        if layout.header is None:
+            self._check_words([*self.titles, *([self.header] if self.header and not of_pandas else [])])
+        self._width = width if not self.header or layout.header else len(self.header.cells)
+        used = [k for k in range(self._width) if self.name_of(k) or any(row.cell(k) for row in rows[top:])]
+        named = next((k for k in used if self.name_of(k)), used[0])
+        self.columns = layout.chosen(list(map(self.name_of, range(self._width)))) or list(range(named, self._width))
+        self._used = {*used}
 
-    def _separator(self) -> str:
-        """The first of tab, semicolon and bar that most rows of numbers hold; or else spaces or a comma."""
-        kept = (k for k in range(1, len(self.lines) + 1) if k not in self.dropped and self.text(k))
-        header = next(kept, None) if self.layout.header else None
-        with_digits = [k for k in itertools.islice(kept, SAMPLED) if re.search("[0-9]", self.text(k))]
-        sample = [k for k in with_digits if not WORD.search(self.text(k))] or with_digits
-        texts = list(map(self.text, sample))
+    def _check_words(self, rows: list[Row]) -> None:
+        """Refuse unless the rows above the numbers cannot be samples that failed."""
+        option, below = self.layout.option, self.header or self.sample[0]
+        for row in rows:
+            names = [cell for cell in row.filled if _NAME.search(cell) and not _NO_VALUE.fullmatch(cell[:100])]
+            if row is self.header:
+                fits = 2 * len(set(names)) > len(row.filled)
+            else:
+                fits = bool(names) and (self._is_set_off(row, below) or len(row.cells) < len(below.cells))
+            if not fits:
+                last, skip = rows[-1], f" {option('skip', rows[-1].line - 1)}" if rows[1:] else ""
+                hint = f"fill in the row; or give {option('skip', last.line)}, or {option('header', 'yes')}{skip}"
+                raise self.fault(last, last.cells.index(last.filled[0]), "{} is not a number", hint)
 
-        def in_most(pattern: str) -> bool:
-            return 2 * sum(bool(re.search(pattern, text)) for text in texts) >= max(len(texts), 1)
+    def _check_others(self, row: Row, others: list[int]) -> None:
+        if not set(self.columns) <= set(range(len(row.cells))):
+            raise self._not_a_number(row)
+        for k in (*others, *range(self._width, len(row.cells))):
+            if row.cell(k) and k not in self._used:
+                raise self.fault(row, k, "{} is outside the columns of the other rows")
+            if _TOTAL.fullmatch(row.cell(k)) and self.layout.footer != 0:
+                hint = f"leave out a last row with {self.layout.option('footer', 1)}; 0 keeps every row"
+                raise self.fault(row, k, "{} may head a row of totals", hint)
+            if k in self._used and not self.layout.columns:
+                cell, fraction = row.cell(k), not row.cell(k).isdigit() and self._notation.spelling(row.cell(k))
+                if not cell or fraction or (k, cell) in self._indices:
+                    hint = f"leave it out with {self.layout.choosing(self.columns)}"
+                    hint += f", or keep it with {self.layout.choosing([k, *self.columns])}"
+                    raise self.fault(row, k, "the column has no name, and {} is not what an index would hold", hint)
+                self._indices.add((k, cell))
 
-        for separator, pattern in (("\t", r"(?<![,;|])\t"), (";", ";"), ("|", r"\|")):
-            if in_most(pattern):
-                return separator
-        spaced = self.layout.thousands != " " and in_most(r"[^\s,] +[^\s,%]")
-        if texts and all(map(self._may_be_one_number, texts)):
-            joined = [k for k in sample if re.search(",| [0-9]", self.text(k))]
-            return self._one_or_several(joined[0], texts, header or sample[0] - 1) if joined else ","
-        if not spaced or not in_most(","):
-            return " " if spaced else ","
-        by_spaces, by_commas = (all(all(map(is_number, text.split(at))) for text in texts) for at in (None, ","))
-        if by_spaces and by_commas:
-            hint = f"give {self.layout.option('separator', 'space')} or {self.layout.option('separator', ',')}"
-            raise self.fault(Row(sample[0], texts), 0, "{} may be split at its spaces or at its commas", hint)
-        return " " if by_spaces else ","
+    def _not_a_number(self, row: Row) -> InputError:
+        columns = (*self.columns, *range(self._width, len(row.cells)))
+        k = next(k for k in columns if not self._notation.spelling(row.cell(k)))
+        hint = f"correct it{self.or_leave_out(k)}; {self.layout.option('footer', 'N')} leaves out the last N rows"
+        spaced_names = self.layout.separator == " " and self.layout.header is None
+        if row.line == self.sample[0].line and (spaced_names or not self.header):
+            hint = f"if the first row is the header, give {self.layout.option('header', 'yes')}; or else {hint}"
+        return self.fault(row, k, "{} is not a number" if row.cell(k) else "the value is missing", hint)
 
-    def _may_be_one_number(self, text: str) -> bool:
-        stated = self.layout
-        possible = (n for n in NOTATIONS if stated.decimal in (None, n.decimal))
-        pandas_header = text == ",0"
-        return not pandas_header and any(n.spelling(text) for n in possible if stated.thousands in (None, n.thousands))
+    def name_of(self, column: int) -> str:
+        return re.sub(r"^Unnamed: \d+(\.\d+)?$", "", self.header.cell(column)) if self.header else ""
 
-    def _one_or_several(self, line: int, texts: list[str], above: int) -> str:
-        """The separator where each row, like `0,5` or `1 234`, may be one number. A semicolon leaves them whole."""
-        layout, text = self.layout, self.text(line)
-        spaced = any(re.search(" [0-9]", text) for text in texts)
-        if layout.thousands == " " if spaced else "," in (layout.decimal, layout.thousands):
-            return ";"
-        heading = self.text(above) if above and above not in self.dropped else self.comment(above)
-        names = next(csv.reader([heading[:1000]]), [])
-        widths = {text.count(",") + 1 for text in texts}
-        bits = all(re.fullmatch("[01](,[01])?", text) for text in texts)
-        # A lone name may also be a title above pairs, so the rows must bear it out.
-        unlike_pairs = len(widths) > 1 or all(re.fullmatch("-?0,.*|1,0+", text) for text in texts)
-        one_name = len(names) == 1 and (layout.header or (unlike_pairs and not bits))
-        one = bool(one_name) or any(re.match(r"-?0,0[0-9]", text) for text in texts)
-        several = len(names) == max(widths) and ", " not in heading
-        several |= (
-            bits and not heading and widths == {2} and all({text[k] for text in texts} == {*"01"} for k in (0, 2))
+    def or_leave_out(self, column: int) -> str:
+        rest = [k for k in self.columns if k != column]
+        return f", or leave the column out with {self.layout.choosing(rest)}" if rest else ""
+
+    def row(self, place: int) -> Row:
+        return next(islice(self._body(), place, None))
+
+    @property
+    def is_headed(self) -> bool:
+        """Whether it has a header that could not as well be a title."""
+        return self.header is not None and not self._is_set_off(self.header, self.sample[0])
+
+    def _is_set_off(self, upper: Row, lower: Row) -> bool:
+        return any(self._dropped.get(line) == "empty" for line in range(upper.line, lower.line))
+
+    def labels(self) -> Array:
+        """Long whole numbers are read exactly, since two that floats round alike would name one cell."""
+        if abs(self.values).max() < ROUNDED_FROM:
+            return self.values
+        found = []
+        for row in self._body():
+            for k in self.columns:
+                if (number := label(self._notation.spelling(row.cell(k)) or "")) is None:
+                    raise self.fault(row, k, "{} may have been rounded", "write long labels as plain digits")
+                found.append(number)
+        return integers(found).reshape(self.values.shape)
+
+    def left_out(self) -> LeftOut:
+        worded = [*((row, "title") for row in self.titles), *([(self.header, "header")] if self.header else [])]
+        omissions = [Omission("row", (row.line,), reason, self._shown(row, None)) for row, reason in worded]
+        unread = "not chosen" if self.layout.columns else "index"
+        columns = {k + 1: unread if k in self._used else "empty" for k in {*range(self._width)} - {*self.columns}}
+        omissions = sorted([*omissions, *Omission.grouped("row", self._dropped)], key=lambda part: part.numbers)
+        return LeftOut(self._name, (*omissions, *Omission.grouped("column", columns)))
+
+    def fault(self, row: Row, column: int | None, complaint: str, hint: str | None = None) -> InputError:
+        """An error about a cell or a whole row, whose text takes the place of `{}` in the complaint."""
+        place = Place(self._name, row.line)
+        error = stray_byte(row.cell(column or 0), place) or InputError(
+            complaint.replace("{}", f"`{self._shown(row, column)}`"), place, hint
         )
-        if one != several and not spaced:
-            return ";" if one else ","
-        split = layout.option("separator", "space" if spaced else ",")
-        whole = layout.option("thousands", "space") if spaced else layout.option("decimal", ",")
-        if not spaced and all(re.fullmatch(r"[^,]*|[-+−]?[1-9][0-9]*(,[0-9]+)*,[0-9]{3}(\..*)?", t) for t in texts):
-            whole = f"{layout.option('thousands', ',')} or {whole}"
-        hint = f"for a single column give {whole}; for several, {split}"
-        raise self.fault(Row(line, [text]), 0, "{} may be one number or several", hint)
+        where = f"row {row.line}" if column is None else f"row {row.line}, column {column + 1}"
+        return InputError(f"{where}: {error.message}", place, error.hint)
 
-
-def shown(text: str) -> str:
-    """Text of the file, made short and fit to print."""
-    printable = "".join(c if c.isprintable() else " " for c in legible(text[:40]))
-    return printable + "…" * (len(text) > 40)
+    def _shown(self, row: Row, column: int | None) -> str:
+        text = self._texts[row.line - 1].strip() if column is None else row.cell(column)
+        return legible(text[:40]) + "…" * (len(text) > 40)

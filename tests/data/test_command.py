@@ -65,7 +65,7 @@ def test_what_was_left_out_is_said(tmp_path):
     (tmp_path / "b.csv").write_text("0.5\n0.5\n")
     command = "robustness a.csv --losses b.csv --epsilon 0"
     assert run(command).splitlines()[:2] == [
-        "a.csv: left out row 1 (title `Run  [2J`); rows 2, 5 (empty); row 3 (header `,a`); column 1 (index)",
+        "a.csv: left out row 1 (title `Run \\x1b[2J`); rows 2, 5 (empty); row 3 (header `,a`); column 1 (index)",
         "b.csv: left out no row and no column",
     ]
     rows = {"1": "title", "2": "empty", "3": "header", "5": "empty"}

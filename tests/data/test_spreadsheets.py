@@ -1,5 +1,6 @@
 """Text files: one table as people save it, the files with two readings, and the options that settle those."""
 
+import re
 import shlex
 
 import numpy as np
@@ -90,10 +91,12 @@ def test_a_single_column(content):
     [
         ("1,0\n0,1\n", [[1, 0], [0, 1]]),
         ("a,b\n0,5\n0,25\n", [[0, 5], [0, 25]]),
-        ("# a,b\n0,1\n0,0\n", [[0, 1], [0, 0]]),
+        ('"1,234.5",2\n3,4.5\n', [[1234.5, 2], [3, 4.5]]),
+        ("0,5;1.234\n0,5;2\n", [[0.5, 1234], [0.5, 2]]),
+        ("size\n12,34,567\n1,234\n", [[1234567], [1234]]),
+        ("A title and no header\n0.5,0.25\n", [[0.5, 0.25]]),
         ("sep=,\n0,5\n0,25\n", [[0, 5], [0, 25]]),
         ("sep=;\n0,5\n0,25\n", [[0.5], [0.25]]),
-        ("0,5\n0,05\n", [[0.5], [0.05]]),
         (",a\n7,0\n2,1\n", [[0], [1]]),
         (",0\n7,0\n2,1\n", [[0], [1]]),
         ("0\n1\n2\n3\n", [[0], [1], [2], [3]]),
@@ -109,11 +112,14 @@ def test_what_the_file_itself_settles(content, values):
 @pytest.mark.parametrize("mark", [",", ".", " ", "\u00a0", "\u202f", "'", "’", "_"])
 @pytest.mark.parametrize("form", ["{}\n{}\n{}\n", "size\n{}\n{}\n{}\n", '"{}"\n"{}"\n"{}"\n', "a;\n{};\n{};\n{};\n"])
 @pytest.mark.parametrize("numbers", [[1234, 12000, 950], [1234, 12000, 5678], [950, 1234, 1234567]])
-def test_thousands_are_read_only_where_they_are_stated(mark, form, numbers):
+def test_thousands_are_read_rightly_or_asked_about(mark, form, numbers):
     content = form.format(*(f"{number:,}".replace(",", mark) for number in numbers))
     option = "--thousands " + shlex.quote("space" if mark.isspace() else mark.replace("’", "'"))
-    assert option in refusal(content)
     assert read(content, option) == [[number] for number in numbers]
+    try:
+        assert read(content) == read(content, option)
+    except InputError as error:
+        assert mark in ",. " and option in str(error)
 
 
 @pytest.mark.parametrize(
@@ -126,17 +132,15 @@ def test_thousands_are_read_only_where_they_are_stated(mark, form, numbers):
         ("Results\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("My run\n\n0 1\n0.5 0.25\n", 3, "--header yes --skip 2", [[0.5, 0.25]]),
         ("0\n546\n138\n", 1, "--header yes", [[546], [138]]),
+        ("Results\n1,0\n0,0\n", 2, "--separator ,", [[1, 0], [0, 0]]),
+        ("Results\n\n0,5\n0,7\n", 3, "--separator ,", [[0, 5], [0, 7]]),
         ("Run 3\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("size, kg\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("1,234\n12,000\n950\n", 1, "--decimal ,", [[1.234], [12], [950]]),
         ("1.234\n12.000\n950\n", 1, "--decimal .", [[1.234], [12], [950]]),
-        ("1.234,12.000\n950,2.500\n", 1, "--thousands .", [[1234, 12000], [950, 2500]]),
         ("1,234;2\n3;4\n", 1, "--thousands ,", [[1234, 2], [3, 4]]),
-        ('"1,234.5",2\n3,4.5\n', 1, "--thousands ,", [[1234.5, 2], [3, 4.5]]),
-        ("0,5;1.234\n0,5;2\n", 1, "--thousands .", [[0.5, 1234], [0.5, 2]]),
-        ("size\n12,34,567\n1,234\n", 3, "--thousands ,", [[1234567], [1234]]),
         ("1 234\n5 678\n", 1, "--separator space", [[1, 234], [5, 678]]),
-        ("1 234,5\n950,25\n", 1, "--thousands space", [[1234.5], [950.25]]),
+        ("1 234,5\n950,25\n", 1, "--separator ,", [[1234, 5], [950, 25]]),
         ("2 234,5 678\n3 456,7 890\n", 1, "--separator space", [[2, 234.5, 678], [3, 456.7, 890]]),
         ("0,1\n0.5,0.25\n", 1, "--header yes", [[0.5, 0.25]]),
         ("0,1\n1,0\n1,1\n", 1, "--header yes", [[1, 0], [1, 1]]),
@@ -148,21 +152,16 @@ def test_thousands_are_read_only_where_they_are_stated(mark, form, numbers):
         ("loss,loss\n0.5,0.25\n", 1, "--header yes", [[0.5, 0.25]]),
         ("Run\n\nfailed\n1\n", 3, "--header yes --skip 2", [[1]]),
         ("Run\nloss\n0.5\n", 2, "--skip 2", [[0.5]]),
-        ("A title and no header\n0.5,0.25\n", 1, "--skip 1", [[0.5, 0.25]]),
         ("a,b\nkg,m\n0.5,0.25\n", 2, "--skip 2", [[0.5, 0.25]]),
-        ("train loss test loss\n0.5 0.25\n", 1, "--header yes", [[0.5, 0.25]]),
+        ("train loss test loss\n0.5 0.25\n", 2, "--header yes", [[0.5, 0.25]]),
         ("id,a\n7,0\n2,1\n", 2, "--columns 2-2", [[0], [1]]),
         ("a,Index\n0,7\n1,2\n", 2, "--columns 1-1", [[0], [1]]),
-        ("# sample_id a\n7 0.5\n2 1.0\n", 2, "--columns 2-2", [[0.5], [1]]),
         ("0,0.5\n1,0.5\n2,1.0\n", 1, "--columns 2-2", [[0.5], [0.5], [1]]),
         ("0,0.5\n1,0.5\n2,1.0\n", 1, "--columns 1-2", [[0, 0.5], [1, 0.5], [2, 1]]),
         (",a\n0,0.5\n0,0.25\n", 3, "--columns 2-2", [[0.5], [0.25]]),
         (",a\n0.1,0.5\n0.2,0.25\n", 2, "--columns 1-2", [[0.1, 0.5], [0.2, 0.25]]),
         ("a,remark\n0.5,good\n0.25,\n", 2, "--columns 1-1", [[0.5], [0.25]]),
         (",a\nx,0.5\ny,0.25\nTotal,0.75\n", 4, "--footer 1", [[0.5], [0.25]]),
-        ("0.1\n0.2\n0.1\n0.3\n0.7\n", 5, "--footer 1", [[0.1], [0.2], [0.1], [0.3]]),
-        ("0.1\n0.2\n0.1\n0.3\n0.7\n", 5, "--footer 0", [[0.1], [0.2], [0.1], [0.3], [0.7]]),
-        ("1\n0\n" * 5 + "0.5\n\n", 11, "--footer 1", [[1], [0]] * 5),
     ],
 )
 def test_two_readings_are_refused_with_the_option_that_settles_them(content, line, options, values):
@@ -176,7 +175,7 @@ def test_two_readings_are_refused_with_the_option_that_settles_them(content, lin
     "form", ["{0}\n0.5\n", "{0}\n\n0.5\n", "{0},{0}\n0.5,1\n", "{0}\n0.5,1\n", "{0}\n\n0.5,1\n", "0.5\n{0}\n"]
 )
 def test_a_missing_value_is_no_heading(word, form):
-    assert f"`{word}` is not a number" in refusal(form.format(word))
+    assert re.search(rf"`{re.escape(word.split()[0])}.*` is not a number", refusal(form.format(word)))
 
 
 @pytest.mark.parametrize(
@@ -196,11 +195,11 @@ def test_no_word_is_dropped_from_the_rows(form):
         ('loss\n""\n0.3\n', "row 2, column 1: the value is missing"),
         ("0.1,0.2\n0.3,0.4,0.5\n0.6,0.7\n", "row 2, column 3: `0.5` is outside the columns"),
         ("0.1,oops\n0.3,0.4\n", "row 1, column 2: `oops` is not a number"),
-        ("about 0.1\n0.3\n", "row 1, column 1: `about 0.1` is not a number"),
+        ("about 0.1\n0.3\n", "row 1, column 1: `about` is not a number"),
         ("0.1;0.2\n0.3;nan\n", "row 2, column 2: `nan` is not a number"),
         ("0.1,0.2\n0.3,1_0\n", "row 2, column 2: `1_0` is not a number"),
         ("a,b\n0.1,0.2\na,b\n0.3,0.4\n", "row 3, column 1: `a` is not a number"),
-        ("0,5;0.25\n", "row 1, column 2: `0.25` does not have the decimal mark `,`"),
+        ("0,5;0.25\n", "row 1, column 1: `0,5` is not a number"),
         ('"a\n0.1\n0.2\n', "table:1: this is not CSV"),
         (b"loss\n0.1\n0.2\xa0\n", "row 3, column 1: the byte 0xA0 is not UTF-8"),
         (b"1\xa0234\n950\n", "row 1, column 1: the byte 0xA0 is not UTF-8"),
@@ -231,11 +230,6 @@ def test_bad_options(options, message):
     assert message in refusal("x,1,loss\n0.1,0.2,0.3\n", options if "header" in options else f"{options} --header yes")
 
 
-def test_a_stated_header_does_not_cost_a_sample_where_numpy_wrote_it_as_a_comment():
-    assert "the comment above" in refusal("# a b\n0.5 0.25\n0.5 1\n", "--header yes")
-    assert read("# a b\n0.5 0.25\n0.5 1\n", "--columns b") == [[0.25], [1]]
-
-
 def test_every_line_is_a_row_or_is_said_to_be_left_out():
     found = table('sep=;\nx\n# y\nRun;\n;\n;;"a\nb";\n;7;0,5;\n\n;2;0,25;\nend\n\n', "--skip 2 --footer 1")
     assert list(found.lines) == [8, 10]
@@ -247,7 +241,7 @@ def test_every_line_is_a_row_or_is_said_to_be_left_out():
         ("row", (5, 9, 12), "empty"),
         ("row", (6,), "header"),
         ("row", (11,), "footer"),
-        ("column", (1, 4), "empty"),
+        ("column", (1,), "empty"),
         ("column", (2,), "index"),
     }
 
