@@ -17,8 +17,7 @@ from proofcheck.audit.entries import Entry
 from proofcheck.audit.registry import Registry
 from proofcheck.audit.restriction import restricted, shared_out
 from proofcheck.audit.targets import select
-from proofcheck.data.rademacher import rademacher_bounds
-from proofcheck.data.robustness import robustness_bounds
+from proofcheck.data import rademacher, robustness
 from proofcheck.errors import InputError, Place, Undecided, Undefined
 from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.precise import precise_value
@@ -40,6 +39,10 @@ __all__ = ["Claim", "InputError", "Result", "Undecided", "Undefined", "load", "r
 # The latest claim of each id that a program still holds. Outside a claim file, this is what an id refers to.
 _living: WeakValueDictionary[str, Claim] = WeakValueDictionary()
 _NO_ID = (None, "")
+
+rademacher_bounds = limits.deep_recursion()(rademacher.rademacher_bounds)
+robustness_bounds = limits.deep_recursion()(robustness.robustness_bounds)
+rademacher_bounds.__module__ = robustness_bounds.__module__ = __name__  # where pickle looks for them
 
 
 class Claim:
@@ -76,6 +79,7 @@ class Claim:
         def text(value: Any) -> Source:
             return Source(value.id if isinstance(value, Claim) else value, f"{place} ({id})")
 
+        @limits.deep_recursion()
         def formula(value: Any) -> Source:
             try:
                 return text(value) if isinstance(value, str) else Expression.of(value, f"{place} ({id})")
@@ -99,11 +103,13 @@ class Claim:
         )
         if claim is None and (draft.step_of or draft.uses or draft.repairs or draft.erratum or draft.points):
             raise InputError(f"`{id}` has no `claim`", place, 'add an argument such as claim="exp(x) >= 1 + x"')
-        self._file = modules.collect(self._draft)
+        with limits.deep_recursion():
+            self._file = modules.collect(self._draft)
         self._loaded: Entry | None = None
         if self._file is None:
             if claim is not None and not (draft.setting or draft.step_of or draft.uses or draft.repairs):
-                self._loaded = Registry({id: self._draft}).entry(id)
+                with limits.deep_recursion():
+                    self._loaded = Registry({id: self._draft}).entry(id)
             _living[id] = self
 
     @property
@@ -115,11 +121,13 @@ class Claim:
         return self._draft.title
 
     @cached_property
+    @limits.deep_recursion()
     def statement(self) -> Any:
         """A sympy object that keeps the author's form. Its `doit()` gives ordinary sympy."""
         problem = self._entry().problem
         return handed_out(problem.statement, Ranges.of(problem.lines))
 
+    @limits.deep_recursion()
     def evaluate(self, at: Mapping[str, Any] | None = None, *, digits: int = 30, part: str | None = None) -> Any:
         """The sides at a point as mpmath numbers; or the truth of a statement that is no comparison; or one definition.
 
@@ -135,10 +143,12 @@ class Claim:
             return tuple(precise_value(request.problem.scope, side, point, digits) for side in node.sides)
         return precise_value(request.problem.scope, node, point, digits)
 
+    @limits.deep_recursion()
     def latex(self, at: Mapping[str, Any] | None = None, *, part: str | None = None) -> str:
         """The statement, or one definition, with any values put in."""
         return evaluation.typeset(self._entry().problem, self._values(at), part)
 
+    @limits.deep_recursion()
     def check(self, at: Mapping[str, Any] | None = None, *, effort: float = 1, seed: int = 0) -> Result:
         """Judge the claim, and what it leans on, in this process. `at` adds hypotheses."""
         whole = self._entry()
@@ -162,6 +172,7 @@ class Claim:
     def __repr__(self) -> str:
         return f"Claim({self.id!r}, claim={self._draft.claim and self._draft.claim.text!r})"
 
+    @limits.deep_recursion()
     def _repr_markdown_(self) -> str | None:
         return notebook.entry_markdown(self._entry()) if self._draft.claim else None
 
@@ -173,9 +184,10 @@ class Result:
         self._result = result
         self.id: str = result.entry.id
         self.verdict: str = result.judgement.verdict.value
-        self.witness: dict[str, Any] | None = result_json(result)["witness"]
+        self.witness: dict[str, Any] | None = self.to_json()["witness"]
         self.rests_on: list[str] = [entry.id for entry in result.rests_on]
 
+    @limits.deep_recursion()
     def to_json(self) -> dict[str, Any]:
         """This result as `proofcheck check --json` gives it."""
         return dict(result_json(self._result))
@@ -183,16 +195,19 @@ class Result:
     def __bool__(self) -> NoReturn:
         raise TypeError(f'a Result is neither true nor false: test `.verdict == "proved"`; this one is {self.verdict}')
 
+    @limits.deep_recursion()
     def __str__(self) -> str:
         return "\n".join(line.plain for line in audit_lines([self._result]))
 
     def __repr__(self) -> str:
         return f"<Result {self.id}: {self.verdict}>"
 
+    @limits.deep_recursion()
     def _repr_markdown_(self) -> str:
         return notebook.result_markdown(self._result)
 
 
+@limits.deep_recursion()
 def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
     """The claims that some targets name, by id. With no target, all bundled claims."""
     claims: dict[str, Claim] = {}
@@ -205,6 +220,7 @@ def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
     return claims
 
 
+@limits.deep_recursion()
 def _texts(values: Mapping[str, Any], declared: Collection[str] = ()) -> dict[str, Source]:
     return {str(name): Source(_value_text(value, declared), f"the value of {name}") for name, value in values.items()}
 

@@ -55,6 +55,3 @@ def deep_recursion(needed: bool = True) -> Iterator[None]:
         yield
     finally:
         _limit.need(before)
-
-
-sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))

@@ -33,7 +33,6 @@ class Registry:
         self, drafts: Mapping[str, Draft | InputError], *, file: Path | None = None, prefixed: bool = False
     ) -> None:
         self._file = file
-        self._target = f"{file}::" if file else ""
         self.drafts = dict(drafts)
         self._prefixed = prefixed
         self._lines: dict[str, tuple[Line, ...]] = {}
@@ -84,6 +83,10 @@ class Registry:
         if not (used or imported or len(drafts) < len(self.drafts)):  # a table that was not read may be its user
             hint = "give it a `claim`, name it as the `setting` of another, or remove it"
             raise InputError(f"`{name}` has no `claim`, and nothing uses it as a setting", place, hint)
+
+    def _target(self, name: str) -> str:
+        """Empty for a claim that is in no file and is not bundled, since no target names it."""
+        return f"{self._file}::{name}" if self._file else name if self._prefixed else ""
 
     def _draft(self, name: str) -> Draft:
         if isinstance(draft := self.drafts[name], InputError):
@@ -154,7 +157,7 @@ class Registry:
             draft.id,
             problem,
             draft.place,
-            target=self._target + draft.id,
+            target=self._target(draft.id),
             title=draft.title,
             source=draft.source,
             note=draft.note,
@@ -183,7 +186,7 @@ class Registry:
             generated,
             needs_problem(problem, cited.problem, application, text.place()),
             text.place(),
-            target=self._target + generated,
+            target=self._target(generated),
             title=f"The hypotheses of {cited.id} hold where it is applied",
             excused=bool(draft.erratum),
             parent=draft.id,

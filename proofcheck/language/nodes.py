@@ -14,6 +14,7 @@ from flint import fmpq, fmpz
 from sympy import Symbol, Tuple
 from sympy.core.symbol import Str
 
+from proofcheck import limits
 from proofcheck.arithmetic.real import Rational
 from proofcheck.errors import Place
 
@@ -94,17 +95,20 @@ class Node(_Inert):
         return True
 
     @property
+    @limits.deep_recursion()
     def free_symbols(self) -> set[Any]:
         from proofcheck.language.terms import free_names
 
         return {Symbol(name) for name in free_names(self)}
 
+    @limits.deep_recursion()
     def doit(self, **hints: object) -> Any:
         """Ordinary sympy, for the user's own algebra. Sympy may rewrite it, so no verdict passes this way."""
         from proofcheck.language.statements import exported
 
         return exported(self)
 
+    @limits.deep_recursion()
     def subs(self, *pairs: Any, simultaneous: bool = False) -> Node:
         """With values for some names, which are given as for any sympy expression."""
         from proofcheck.language.statements import substituted
@@ -114,6 +118,7 @@ class Node(_Inert):
     def _eval_subs(self, old: Any, new: Any) -> Node:
         return self.subs(old, new)
 
+    @limits.deep_recursion()
     def _sympystr(self, printer: object) -> str:
         from proofcheck.language.text import to_text
 
@@ -121,6 +126,7 @@ class Node(_Inert):
 
     _sympyrepr = _sympystr
 
+    @limits.deep_recursion()
     def _latex(self, printer: object) -> str:
         from proofcheck.language.latex import to_latex
 

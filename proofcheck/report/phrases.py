@@ -78,7 +78,7 @@ def standing_phrase(result: Result) -> str:
 
 def target_words(entry: Entry, input_root: Path | None) -> list[str]:
     """The command-line words that name a claim, and let it be read."""
-    if entry.place.file == "--claim":
+    if not entry.target:
         lines = [word for line in entry.problem.lines for word in ("--given", line_text(line))]
         return [*lines, "--claim", to_text(entry.problem.statement)]
     target = f"./{entry.target}" if entry.target.startswith("-") else entry.target

@@ -8,6 +8,8 @@ import unicodedata
 
 import pytest
 
+from proofcheck import Claim
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs file names of any bytes")
 
 NASTY = "\x1b[2J\x1b]0;x\x07\x9b1m\r\x08\x7f\u202e\u2066\u200f\u2028\nproved"
@@ -113,3 +115,8 @@ def test_the_printed_commands_work(cli, tmp_path, arguments, files):
 def test_a_report_gives_the_same_command(cli, tmp_path):
     cli("report", "f.tex", "--input-root", tmp_path, "--out", "r.md", files={"f.tex": FALSE})
     assert f"--input-root {tmp_path} --at n=3" in (tmp_path / "r.md").read_text()
+
+
+def test_a_claim_made_in_python_is_reproduced_from_its_text(cli):
+    report = str(Claim("mine", given="n in 1..3", claim="n < 3").check())
+    assert cli(*next(printed_commands(report)), "--json").results[0]["true"] is False

@@ -4,6 +4,7 @@ import pickle
 import pytest
 import sympy
 
+from proofcheck import limits
 from proofcheck.errors import InputError
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.language.reader import Reader, read_problem
@@ -94,6 +95,7 @@ def test_deep_nesting_is_refused(text):
         Reader().expression(text)
 
 
+@limits.deep_recursion()
 def test_a_long_sum_within_the_limit_is_read():
     assert truth("", "1" + "+1" * 449 + " == 450") is True
 
