@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from proofcheck.cli.console import show, show_json, tracked
-from proofcheck.cli.files import check_writable, write_file
+from proofcheck.cli.files import Output
 from proofcheck.cli.layouts import Columns, Decimal, Footer, Header, Separator, Skip, Thousands, layouts
-from proofcheck.cli.options import AsJson
+from proofcheck.cli.options import AsJson, Force
+from proofcheck.printable import printable
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="The papers' bounds on your data.")
 
@@ -158,28 +160,30 @@ def plot_robustness(
     skip: Skip = None,
     footer: Footer = None,
     columns: Columns = None,
+    force: Force = False,
 ) -> None:
     """Draw K against the number of cells seen, and the bounds that they give."""
     from proofcheck.data.experiments import data_trials, synthetic_trials
     from proofcheck.errors import InputError
     from proofcheck.report.bounds import left_out_lines
     from proofcheck.report.experiments import data_figure, figure_format, rendered, synthetic_figure
+    from proofcheck.report.seals import sealed
 
     form = figure_format(out)
-    check_writable(out)
+    output = Output(out, _files(data or []), force=force)
     layout = layouts(separator, decimal, thousands, header, skip, footer, columns)[""]
     if data:
         found = data_trials(data, data_range, delta, trials, seed, tracked, layout)
         show(left_out_lines(dict.fromkeys(each.left_out for each in found if each.left_out)))
-        figure = data_figure(found)
+        figure = data_figure([replace(each, source=printable(each.source)) for each in found])
     elif layout:
         raise InputError(f"--{next(iter(layout))} needs a data set")
     elif data_range:
         raise InputError("--range needs a data set: the synthetic laws lie in [0, 1]")
     else:
         figure = synthetic_figure(synthetic_trials(delta, trials, seed, tracked))
-    write_file(out, rendered(figure, form))
-    show([f"wrote {out}"])
+    output.write(sealed(rendered(figure, form), f".{form}"))
+    show([printable(f"wrote {out}")])
 
 
 @app.command()
@@ -198,17 +202,24 @@ def plot_rademacher(
     skip: Skip = None,
     footer: Footer = None,
     columns: Columns = None,
+    force: Force = False,
 ) -> None:
     """Draw the three Rademacher bounds as the sample grows."""
     from proofcheck.data.experiments import example_losses, growing_samples
     from proofcheck.report.bounds import left_out_lines
     from proofcheck.report.experiments import figure_format, rademacher_figure, rendered
+    from proofcheck.report.seals import sealed
 
     form = figure_format(out)
-    check_writable(out)
+    output = Output(out, _files([losses] if losses else []), force=force)
     layout = layouts(separator, decimal, thousands, header, skip, footer, columns)[""]
     results = growing_samples(losses or example_losses(seed), data_range, delta, seed, tracked, layout)
     show(left_out_lines(results[-1].left_out.values()))
-    title = Path(losses).name if losses else "50 functions of small variance"
-    write_file(out, rendered(rademacher_figure(results, title), form))
-    show([f"wrote {out}"])
+    title = printable(Path(losses).name) if losses else "50 functions of small variance"
+    output.write(sealed(rendered(rademacher_figure(results, title), form), f".{form}"))
+    show([printable(f"wrote {out}")])
+
+
+def _files(tables: list[str]) -> list[str]:
+    """`FILE::NAME` is an array of FILE, unless a file has that whole name."""
+    return [*tables, *(table.partition("::")[0] for table in tables)]

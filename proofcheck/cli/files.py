@@ -141,11 +141,3 @@ def inputs_of(targets: Sequence[str] | None) -> Iterator[list[str | Path]]:
     finally:
         listening = False
     inputs += paths
-
-
-def check_writable(path: Path) -> None:
-    Output(path, [], force=True)
-
-
-def write_file(path: Path, content: bytes) -> None:
-    Output(path, [], force=True).write(content)

@@ -2,14 +2,18 @@
 
 import json
 import os
+import re
 import stat
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 from proofcheck.audit import runner
 from proofcheck.cli.files import Output
 from proofcheck.errors import InputError
+from proofcheck.report.seals import is_ours
 
 UNSEALED = Path(__file__).parent / "unsealed"
 TRUE = "[a]\nclaim = '1 < 2'"
@@ -149,3 +153,31 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         Output(path, [], force=True).write(b"new")
     assert ([*tmp_path.iterdir()], path.read_text()) == ([path], "old")
+
+
+DATA = "0.1,0.2\n0.3,0.4\n0.5,0.6\n"
+
+
+@pytest.mark.parametrize("command", ["plot-robustness", "plot-rademacher"])
+def test_a_figure_never_replaces_its_data(cli, tmp_path, command):
+    for name in ("data.png", "data.png::array"):
+        run = cli("bound", command, name, "--out", "data.png", "--force", files={"data.png": DATA})
+        assert (run.code, "own inputs" in run.err, (tmp_path / "data.png").read_text()) == (2, True, DATA)
+    assert "--force" in cli("bound", command, "--out", "data.png").err
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("f.png", lambda path: Image.open(path).verify()),
+        ("f.svg", ElementTree.parse),
+        ("f.pdf", lambda path: re.search(rb"startxref\s+(\d+)\s+%%EOF\s*$", path.read_bytes())[1]),
+    ],
+    ids=["png", "svg", "pdf"],
+)
+def test_a_figure_is_known_as_ours_and_still_opens(cli, tmp_path, name, read):
+    command = ("bound", "plot-rademacher", "odd\udce9\x1b.csv", "--out", name)
+    assert cli(*command, "--force", files={command[2]: DATA, name: "mine"}).code == 0
+    read(tmp_path / name)
+    content = (tmp_path / name).read_bytes()
+    assert (is_ours(content), is_ours(content[:99] + b"\xff" + content[99:])) == (True, False)
