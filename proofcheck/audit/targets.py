@@ -23,13 +23,13 @@ _SUFFIXES = (".toml", ".py", ".tex")
 class Selection:
     """The claims that could be read, the errors of those that could not, and a manuscript's unmarked displays.
 
-    The reading of an `abandoned` file stopped at an error, so it may have inputs that were never reached.
+    An error in an `incomplete` manuscript or module may have kept some of its own inputs from being read.
     """
 
     entries: list[Entry] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     unchecked: list[tuple[str | None, Place]] = field(default_factory=list)
-    abandoned: list[Path] = field(default_factory=list)
+    incomplete: list[Path] = field(default_factory=list)
 
     def whole(self) -> list[Entry]:
         """The entries, for a caller that cannot go on without one of them."""
@@ -58,10 +58,15 @@ def select(targets: Sequence[str], *, input_root: Path | None = None, needs: boo
             selection.errors.append(error)
         selection.errors[known:] = _in_file_order(selection.errors[known:])
     named = (Path(target.partition("::")[0]) for target in targets)
-    selection.abandoned = [p for p in named if p.suffix.lower() in (".py", ".tex") and p not in files and isfile(p)]
+    selection.incomplete = [path for path in named if _is_incomplete(path, files.get(path))]
     selection.entries = list(dict.fromkeys(selection.entries))
     selection.errors = list({str(error): error for error in selection.errors}.values())
     return selection
+
+
+def _is_incomplete(path: Path, registry: Registry | None) -> bool:
+    faulty = registry is None or any(isinstance(draft, InputError) for draft in registry.drafts.values())
+    return faulty and path.suffix.lower() in (".py", ".tex") and isfile(path)
 
 
 def _in_file_order(errors: list[InputError]) -> list[InputError]:

@@ -46,7 +46,7 @@ def check(
     with inputs_of(targets if certificate else None) as inputs:
         selection = o.selected(targets, given, claim, input_root)
     entries = list(map(restricted, selection.entries, shared_out(selection.entries, assignments(at or []))))
-    output = certificate and Output(certificate, inputs, force=force, abandoned=selection.abandoned)
+    output = certificate and Output(certificate, inputs, force=force, incomplete=selection.incomplete)
     finished = judged(entries, options)
     results = [finished[entry] for entry in entries if entry in finished]
     interrupted = len(results) < len(entries)

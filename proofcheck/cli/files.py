@@ -15,6 +15,7 @@ from typing import Any
 from proofcheck.errors import InputError, Place
 
 _LARGEST_OWN_FILE = 1 << 28  # bytes; no larger file is read to see who wrote it
+_NOT_TEX = (".html", ".json", ".md")
 _STREAMS = {1: "standard output", 2: "standard error"}
 
 
@@ -22,10 +23,12 @@ class Output:
     """A file to be written. It is checked when it is named, so before a long run, and again as it is replaced."""
 
     def __init__(
-        self, path: Path, inputs: Iterable[str | Path], *, force: bool, abandoned: Sequence[Path] = ()
+        self, path: Path, inputs: Iterable[str | Path], *, force: bool, incomplete: Iterable[Path] = ()
     ) -> None:
-        """`abandoned` are the inputs that were not read to their end."""
-        self._path, self._inputs, self._force, self._abandoned = path, list(dict.fromkeys(inputs)), force, abandoned
+        """The `incomplete` targets may have inputs that were never reached."""
+        self._path, self._inputs, self._force = path, list(dict.fromkeys(inputs)), force
+        may_be_tex = Path(os.path.realpath(path)).suffix.lower() not in _NOT_TEX
+        self._suspects = [target for target in incomplete if may_be_tex or target.suffix.lower() == ".py"]
         with self._named_errors():
             self._check()
 
@@ -79,12 +82,12 @@ class Output:
         for descriptor, stream in _STREAMS.items():
             if _is_same(descriptor, old):
                 raise self._refusal(f"{stream} goes to this file too", "give each output a file of its own")
-        if self._force and not self._abandoned:
+        if self._force and not self._suspects:
             return
         if old.st_size <= _LARGEST_OWN_FILE and is_ours(self._path.read_bytes()):
             return
         if self._force:
-            message = f"this may be an input of {self._abandoned[0]}, which could not be read to its end"
+            message = f"this may be an input of {self._suspects[0]}, which could not be read whole"
             raise self._refusal(message, "mend that first, or choose another name")
         message = "the file exists, and proofcheck did not write it, or it has been edited since"
         raise self._refusal(message, "choose another name, or replace it with --force")

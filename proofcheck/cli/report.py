@@ -54,7 +54,7 @@ def report(
         selection = o.selected(targets, given, claim, input_root)
     for error in selection.errors:
         complain(error)
-    output = Output(out, inputs, force=force, abandoned=selection.abandoned)
+    output = Output(out, inputs, force=force, incomplete=selection.incomplete)
     if not selection.entries:
         raise InputError("no claim could be read, so no report was written")
     entries = list(dict.fromkeys([*selection.entries, *with_grounds(selection.entries)]))

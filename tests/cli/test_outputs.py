@@ -23,6 +23,7 @@ FILES = {
     "part.tex": "% proofcheck:\n\\[ \\one < 2 \\]\n",
     "own.sty": "\\newcommand{\\one}{1}\n",
     "broken.tex": "\\input{/absent}\n\\input{part}\n",
+    "faulty.tex": "% proofcheck:\n\\[ \\input{/absent} \\]\n",
     "bad.toml": "[",
     "notes.md": "# Mine\n",
 }
@@ -53,6 +54,7 @@ def contents(folder):
         ("a.toml bad.toml", "bad.toml"),
         ("a.toml notes.md", "notes.md"),
         ("a.toml broken.tex", "part.tex"),
+        ("a.toml faulty.tex", "part.tex"),
     ],
 )
 def test_an_input_is_never_replaced(cli, no_run, tmp_path, targets, victim, link):
@@ -85,6 +87,11 @@ def test_a_report_that_the_manuscript_inputs_is_an_input(cli, tmp_path):
     cli("report", "a.toml", "--out", "r.md", files=FILES)
     run = cli("report", "a.toml", "m.tex", "--out", "r.md", files={"m.tex": "\\input{r.md}"})
     assert "one of its own inputs" in run.err
+
+
+def test_force_works_beside_an_unreadable_display(cli, tmp_path):
+    run = cli("report", "a.toml", "faulty.tex", "--out", "notes.md", "--force", files=FILES)
+    assert (run.code, "Wrote notes.md" in run.out) == (2, True)
 
 
 def test_standard_output_is_another_output(spawn, tmp_path):
