@@ -52,7 +52,7 @@ class Sheet:
         self.header: Row | None = None
         self.titles: list[Row] = []
         self.columns: list[int] = []
-        self.lines, self._numbers_seen = array("q"), 0
+        self.lines, self._numbers_seen, self._widest, self._above = array("q"), 0, 0, 0
 
     @staticmethod
     def named_separator(text: str) -> str | None:
@@ -65,7 +65,7 @@ class Sheet:
 
     def read(self) -> None:
         self._find_heading()
-        flat, width = array("d"), self._width
+        flat, width, self._widest = array("d"), self._width, 0
         others = sorted({*range(width)} - {*self.columns})
         for row in self._body():
             if (numbers := self._notation.floats(list(map(row.cell, self.columns)) if others else row.cells)) is None:
@@ -100,6 +100,7 @@ class Sheet:
                 while row.cells and not row.cells[-1]:
                     row.cells.pop()
                 if row.cells or (self.columns == [0] and self._texts[line - 1].strip() == '""'):
+                    self._widest = max(self._widest, len(cells) if line > self._above else 0)
                     yield row
                 else:
                     dropped.setdefault(line, "empty")
@@ -208,7 +209,7 @@ class Sheet:
         worded = [*((row, "title") for row in self.titles), *([(self.header, "header")] if self.header else [])]
         omissions = [Omission("row", (row.line,), reason, self._shown(row, None)) for row, reason in worded]
         unread = "not chosen" if self.layout.columns else "index"
-        columns = {k + 1: unread if k in self._used else "empty" for k in {*range(self._width)} - {*self.columns}}
+        columns = {k + 1: unread if k in self._used else "empty" for k in {*range(self._widest)} - {*self.columns}}
         omissions = sorted([*omissions, *Omission.grouped("row", self._dropped)], key=lambda part: part.numbers)
         return LeftOut(self._name, (*omissions, *Omission.grouped("column", columns)))
 

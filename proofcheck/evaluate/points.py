@@ -36,8 +36,9 @@ def read_point(problem: Problem, texts: Mapping[str, Source]) -> dict[str, Value
     """
     reader, scope = Reader(problem.lines), problem.scope
     variables = {name: line for name, line in scope.declared.items() if not isinstance(line, Definition)}
-    for name in texts.keys() - variables.keys():
-        raise unknown_variable(problem, name, texts[name])
+    for name, text in texts.items():
+        if name not in variables:
+            raise unknown_variable(problem, name, text)
     point: dict[str, Value] = {}
     for name in filter(texts.__contains__, variables):
         text, line = texts[name], variables[name]

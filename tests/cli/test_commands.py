@@ -1,5 +1,6 @@
 import codecs
 import json
+import os
 import shlex
 
 import pytest
@@ -252,3 +253,13 @@ def test_a_report_holds_what_could_be_read_and_lists_the_rest(cli, tmp_path, nam
     assert "paper.tex:4" in run.err
     assert cli("report", "missing.tex", "--out", name).code == 2
     assert (tmp_path / name).read_text() == text
+
+
+def test_errors_come_in_the_order_of_the_file_under_any_hash_seed(spawn, tmp_path):
+    tables = [f"[t{k}]\nclaim = 'x{k} + y + z <= 1'\n" for k in range(4)]
+    point = ", ".join(f"{name} = '1'" for name in "pqrstuvw")
+    (tmp_path / "f.toml").write_text("".join(tables) + f"[u]\nclaim = '1 < 2'\ntry = [{{{point}}}]")
+    runs = [spawn("check", "f.toml", "--json", env={**os.environ, "PYTHONHASHSEED": seed}) for seed in "12"]
+    for run in runs:
+        errors = json.loads(run.communicate()[0])["errors"]
+        assert [error["message"].split("`")[1] for error in errors] == ["x0", "x1", "x2", "x3", "p"]

@@ -241,7 +241,7 @@ def test_every_line_is_a_row_or_is_said_to_be_left_out():
         ("row", (5, 9, 12), "empty"),
         ("row", (6,), "header"),
         ("row", (11,), "footer"),
-        ("column", (1,), "empty"),
+        ("column", (1, 4), "empty"),
         ("column", (2,), "index"),
     }
 
