@@ -174,6 +174,33 @@ def test_pictures_are_no_obstacle(tmp_path):
     assert (len(read.drafts), read.errors) == (1, ())
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        r"\KwInput{a step $\eta$} \Input \texttt{data}",
+        r"\algnewcommand\algorithmicinput{\textbf{Input:}}\algnewcommand\Input{\item[\algorithmicinput]}",
+        r"We use \num{\C} runs, \hl{\C} in all.",
+    ],
+)
+def test_text_neither_reads_a_file_nor_defines(tmp_path, before):
+    read = manuscript(tmp_path, case(r"\def\C{2}", before))
+    assert (len(read.drafts), read.errors) == (1, ())
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
+        r"\def\one#1{\expandafter\def\csname c#1\endcsname{\ensuremath{\mathcal{#1}}}}\each ABC\each",
+        r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}",
+    ],
+)
+@pytest.mark.parametrize(("name", "is_read"), [(r"\const", True), (r"\cB", False)])
+def test_a_loop_over_an_alphabet_unsettles_only_its_letters(tmp_path, loop, name, is_read):
+    read = manuscript(tmp_path, case(rf"\def{name}{{2}}" + loop, display=rf"\[ {name} x \le 1 \]"))
+    assert (bool(read.drafts), bool(read.errors)) == (is_read, not is_read)
+
+
 def test_a_name_that_import_makes_ambiguous(tmp_path):
     files = case("", r"\import{ch/}{a}", ch__a_tex=r"\input{defs}", ch__defs_tex=TWO, defs_tex=ONE)
     with pytest.raises(InputError, match=r"defs\.tex` or .*ch/defs\.tex"):
@@ -228,6 +255,7 @@ def test_a_comment_belongs_to_one_formula_or_is_an_error(read, text):
         "\n",
         "% proof sketch: easy\n% proofcheck reads the next display\n",
         "For $x \\ge 1$ we have\n",
+        "For all $x \\ge 1$, the following holds.\n",
         "\\begin{lemma}[Squares]\\label{l}\nLet $x \\ge 1$. Then\n",
     ],
 )

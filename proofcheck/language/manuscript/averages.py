@@ -30,7 +30,7 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
     form, argument = items[at], items[at + 1]
     if form.sup:
         raise InputError(f"a superscript on `{name}` has no clear meaning", form.place, "put a power after brackets")
-    over = tuple(_variable(reading, part) for part in logic.listed(form.sub)) if form.sub else ()
+    over = _variables(reading, logic.listed(form.sub)) if form.sub else ()
     place = span(form.first, argument.last)
     if not operators.is_bracket(argument):
         if name != "E" and (name != "Var" or at + 2 < len(items) or argument.sup):
@@ -51,10 +51,10 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
     node = _average(name, values, over, given).placed(place)
     if name != "E":
         return [Factor(form, reading.scripted(node, argument), at + 2)]
-    if not argument.is_plain and (argument.brackets != "[]" or parts[0].kind == "sum"):
+    if not argument.is_plain and (argument.brackets != "[]" or argument.sub or parts[0].kind == "sum"):
         inside = _average(name, [reading.scripted(values[0], argument)], over, given)
         raise ambiguous(place, reading.scripted(node, argument), inside)
-    first = Factor(form, reading.scripted(node, argument), at + 2)
+    first = Factor(form, reading.scripted(node, argument), at + 2, may_go_on=parts[0].kind == "sum")
     if argument.brackets == "[]" or at + 2 == len(items) or items[at + 2].before:
         return [first]
     rest = products.leading(reading, items, at + 2)
@@ -83,17 +83,26 @@ def _unbracketed(
     ]
 
 
-def _variable(reading: Reading, form: Form) -> n.Name:
-    """A law in `X \\sim D` must be the declared one."""
-    has_law = form.kind == "chain" and [part.signs for part in form.parts[1:]] == [("~",)]
-    node = reading.value(form.parts[0] if has_law else form)
+def _variables(reading: Reading, parts: Sequence[Form]) -> tuple[n.Name, ...]:
+    """In `X, Y \\sim D` the law is that of both."""
+    found, law = [], None
+    for part in reversed(parts):
+        has_law = part.kind == "chain" and [side.signs for side in part.parts[1:]] == [("~",)]
+        law = replace(part.parts[1], before=()) if has_law else law
+        found.append(_variable(reading, part.parts[0] if has_law else part, law))
+    return tuple(reversed(found))
+
+
+def _variable(reading: Reading, form: Form, printed: Form | None) -> n.Name:
+    """A printed law must be the declared one."""
+    node = reading.value(form)
     if not isinstance(node, n.Name):
         raise InputError("only random variables can stand under P or E", form.place, SYMBOL_HINT)
     line = reading.setting.line(node.name)
-    if has_law and isinstance(line, Random) and not _is_law(reading, replace(form.parts[1], before=()), line):
+    if printed and isinstance(line, Random) and not _is_law(reading, printed, line):
         law = line_text(line).partition("~")[2].strip()
         hint = f"declare the law that is printed; or if they are the same, say so: `% proofcheck-symbol: LATEX = {law}`"
-        raise InputError(f"this is not known to be the declared law, `{law}`", form.parts[1].place, hint)
+        raise InputError(f"this is not known to be the declared law, `{law}`", printed.place, hint)
     return node
 
 

@@ -50,6 +50,8 @@ class Binder:
         self._outer, self.inner, self._counting, self._top = reading, reading, counting, top
         self._indices: list[_Index] = []
         self._filters: list[Node] = []
+        self._further: list[Form] = []  # declared letters that were taken for indices after the first
+        self._compared: dict[Form, bool] = {}  # letters taken for bounds, and whether each stands where an index would
         filtering, ranges = False, 0
         for part in logic.regrouped(parts, indices=True):
             filtering = filtering or part.signs[:1] in ((":",), ("|",), ("if",), ("where",))
@@ -67,6 +69,10 @@ class Binder:
 
     def _is_free(self, form: Form) -> bool:
         return form.is_letter and (names.lookup(self.inner, form) or form.text) not in self.names
+
+    def _is_parameter(self, form: Form) -> bool:
+        name = names.lookup(self.inner, form) or ""
+        return name not in self.inner.indices and declared_domain(self.inner, n.Name(name)) is not None
 
     def _bind(self, form: Form, domain: Node | None = None) -> _Index:
         name = names.lookup(self.inner, form) or form.text.removesuffix("_rm")
@@ -99,7 +105,12 @@ class Binder:
         elif relations == {"=="} and self._top:
             self._bind(subject, n.Range(self.inner.value(other), self.inner.value(self._top)))
         elif relations == {"in"}:
-            self._bind(subject, sets.domain(self.inner, other))
+            domain = sets.domain(self.inner, other)
+            declared = declared_domain(self._outer, n.Name(names.lookup(self.inner, subject) or ""))
+            if isinstance(declared, n.Range) and isinstance(domain, n.Interval) and other.kind == "bracket":
+                hint = f"write `a \\le {subject.text} \\le b` for integers, or give the index another letter"
+                raise ambiguous(other.place, "real numbers", f"integers, as `{subject.text}` is declared", hint)
+            self._bind(subject, domain)
         elif relations == {"subset"}:
             self._bind(subject, n.Family("subsets", (sets.domain(self.inner, other),)))
         elif relations == {"not in"}:
@@ -121,8 +132,15 @@ class Binder:
         new = [at for at in candidates if names.is_unknown(self.inner, sides[at])]
         if len(sides) == 2 and len(new) == 2 and sides[1].text not in "ijkl":
             new = new[:1]
+        subjects = [at for at in candidates if len(sides) > 2 or not at or not sides[0].letters]
         if not new and not self._indices:
-            new = [at for at in candidates if len(sides) > 2 or not at or len(candidates) == 1]
+            new = subjects or candidates
+        elif not new and not any(
+            names.lookup(self.inner, part) in self.names for part in piece.walk() if part.is_letter
+        ):
+            new = [at for at in subjects if self._is_parameter(sides[at])]  # `y` in `x > 0, y > 0`
+            self._further += [sides[at] for at in new]
+        self._compared |= {sides[at]: at in subjects for at in candidates if at not in new}
         bounds: list[tuple[Node, bool] | None] = [None, None]
         for end, at in enumerate((0, len(sides) - 1)):
             if new and at not in new and relations != {"!="}:
@@ -134,13 +152,27 @@ class Binder:
         return len(new) == 1 and len(sides) == 1 + sum(map(bool, bounds)) and relations != {"!="}
 
     def clauses(self, body: Node) -> tuple[n.Clause, ...]:
+        for letter in self._further:
+            if names.lookup(self.inner, letter) not in free_names(body):
+                raise ambiguous(letter.place, "a second index", "a condition", "put a colon before a condition")
         found, filters = [], list(self._filters)
         for index in self._indices:
             domain = index.domain or self._inferred(index, [body, *self._filters], filters)
             found.append(n.Clause(index.name, domain))
         if filters:
             found[-1] = n.Clause(found[-1].name, found[-1].domain, conjunction(filters))
+        self._note_partners(found[-1], body)
         return tuple(found)
+
+    def _note_partners(self, clause: n.Clause, body: Node) -> None:
+        """`\\sum_{i < j} p_i p_j` may run over pairs though `j` is declared, unless the display declares `j` alone."""
+        setting = self._outer.setting
+        for letter, is_subject in self._compared.items():
+            name = names.lookup(self.inner, letter) or ""
+            is_meant = not setting.is_shared(name) and not any(map(setting.is_own, self.names))
+            is_like_index = is_subject or name in ("i", "j") or _entries(body, name)
+            if self._is_parameter(letter) and is_like_index and not is_meant:
+                self._outer.partners[clause] = name, letter.place
 
     def _inferred(self, index: _Index, uses: list[Node], filters: list[Node]) -> Node:
         """An index with no range of its own runs over the vectors that it is a subscript of, or as it is declared.
@@ -154,6 +186,9 @@ class Binder:
         counter = (
             index.name in "ijklmn" and not declared and all(b and is_integer(self.inner, b[0]) for b in (low, high))
         )
+        if not entries and _may_borrow_an_end(index, declared):
+            within = f"one within `{name} in {declared}`"
+            raise ambiguous(index.form.place, "a range with one end", within, "write both of its ends")
         if (self._counting or entries or counter or isinstance(declared, n.Range)) and low and (high or not entries):
             return n.Range(_end(self.inner, *low, 1), _end(self.inner, *high, -1) if high else n.INFINITY)
         if isinstance(declared, n.Range) and high and not entries:
@@ -183,6 +218,15 @@ class Binder:
         if hypotheses := outer.setting.hypotheses_on(index.name):
             first = f"a range that meets `{hypotheses[0].source.text}`"
             raise ambiguous(index.form.place, first, f"all of `{index.name} in {declared}`", "write out its range")
+
+
+def _may_borrow_an_end(index: _Index, declared: Node | None) -> bool:
+    """With `q in [0, 1]`, `q \\ge 1/2` may stop at 1. `q > 0` would then say nothing, so it is the whole range."""
+    if not isinstance(declared, n.Range | n.Interval) or bool(index.low) == bool(index.high):
+        return False
+    if index.low:
+        return declared.high != n.INFINITY and (isinstance(declared, n.Range) or index.low[0] != declared.low)
+    return isinstance(declared, n.Interval) and declared.low != n.Negate(n.INFINITY)
 
 
 def _bases(entries: list[n.Index]) -> frozenset[str]:

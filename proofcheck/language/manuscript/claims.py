@@ -19,7 +19,7 @@ from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
-from proofcheck.language.terms import conjunction, conjuncts, walk
+from proofcheck.language.terms import children, conjunction, conjuncts, walk
 from proofcheck.language.text import line_text, to_text
 
 
@@ -80,6 +80,8 @@ class _Claim:
     ) -> Node:
         """With `hoist`, conditions become `given` lines where that keeps the meaning."""
         reading = self._reading
+        subjects = (subject for each in conditions for subject in logic.subjects(each.form) if subject.is_letter)
+        reading.fixed.update(subject.text for subject in subjects)
         conditions = [condition for condition in conditions if not self._defines(condition)]
         new = [each for each in conditions if each.word in ("all", "for") and logic.introduces(reading, each.form)]
         letters = {s.text for each in new for s in logic.subjects(each.form) if names.is_unknown(reading, s)}
@@ -127,11 +129,25 @@ class _Claim:
                 raise ambiguous(form.place, "one event for all values at once", "an event for each value", hint)
         test = reading.condition(form)
         hiding.check_indices(reading, test, self._place)
+        self._check_restricts(condition, test)
         if condition.word == "all" or (condition.word == "for" and isinstance(test, n.Member)):
             self._check_quantifier(form, test)
         if form.is_letter and condition.word in ("all", "for"):
             return None
         return None if isinstance(test, n.Member) and test.domain == n.REALS else test
+
+    def _check_restricts(self, condition: Condition, test: Node) -> None:
+        """What is printed about a defined or random name may be meant to hold, and not to narrow the claim."""
+        reading, form = self._reading, condition.form
+        is_definition = condition.word == "where" and isinstance(test, n.Compare) and test.operators == ("==",)
+        for name in filter(None, (names.lookup(reading, each) for each in logic.subjects(form) if each.is_letter)):
+            line = reading.setting.line(name)
+            if condition.implied and not isinstance(line, Parameter):
+                hint = "put `\\text{for}` before a condition, or `\\text{and}` before a statement"
+                raise ambiguous(form.place, "a condition", "a second statement", hint)
+            if is_definition and isinstance(line, Definition) and line.body not in children(test):
+                hint = "let the comment spell it as the display does, or leave the name undeclared"
+                raise InputError(f"this is not known to be the declared `{line_text(line)}`", form.place, hint)
 
     def _check_quantifier(self, form: Form, test: Node) -> None:
         """A "for all" says what its letter runs over, and a comment for all displays may be about another variable."""

@@ -64,7 +64,8 @@ INERT = {
         "cref Cref autoref pageref citep citet bibliography bibliographystyle includegraphics multicolumn multirow "
         "texorpdfstring hline toprule midrule bottomrule theoremstyle setlength addtolength numberwithin Large LARGE "
         "huge Huge tiny em bfseries itshape makeatletter makeatother long protected outer allowdisplaybreaks "
-        "lstinputlisting verbatiminput VerbatimInput inputminted includepdf ProvidesPackage ProvidesClass ProvidesFile"
+        "lstinputlisting verbatiminput VerbatimInput inputminted includepdf ProvidesPackage ProvidesClass ProvidesFile "
+        "LaTeX TeX fbox textsuperscript subcaption captionof subfloat hl uline sout num SI State STATE Return RETURN"
     ),
 }
 # Commands that take hold of the next token, so that it may not do what it says.

@@ -12,9 +12,11 @@ from proofcheck.decoding import legible
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript.scopes import Branch
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
-from proofcheck.language.manuscript.vocabulary import SIGNS, TEXTS
+from proofcheck.language.manuscript.vocabulary import SIGNS, TEXTS, commands
 
 _BLANK = re.compile(r"(?:\s|%[^\n]*\n|\\vspace\*?\{[^{}]*\}|\\(?:noindent|par|newpage|pagebreak|\w+skip)\b)*+")
+# Their first argument is not on the line of the formula.
+_ASIDES = {*commands("label tag hspace vspace phantom color textcolor overset underset stackrel"), "^", "_"}
 _INFIX = ("RELATION", "SIGN", "TIMES")
 
 
@@ -87,9 +89,11 @@ def _signs(tokens: list[Token]) -> list[tuple[str, str]]:
     """A rough list of what is printed."""
     found, stream = [], Stream.of(tokens)
     while token := stream.next():
-        if token.text in ("\\label", "\\tag", "\\hspace", "\\phantom"):
+        if token.text in _ASIDES:
+            if token.is_command:
+                stream.accept("*")
             with suppress(InputError):
                 stream.argument(token)
-        elif token.text in SIGNS or token.text.isalnum() or token.text in TEXTS or token.text in "}^_":
+        elif token.text in SIGNS or token.text.isalnum() or token.text in TEXTS:
             found.append(SIGNS.get(token.text, ("NAME", "")))
     return [sign for sign in found if sign[0] != "GAP"]

@@ -28,6 +28,10 @@ _CODE = re.compile(r"\s*(?:`\s*\\?(?P<character>.)|(?P<number>\d{1,5})|\"(?P<hex
 _ARGUMENT = re.compile(r"\s*\*?\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|\[([^\]]*)\])")
 _UNBRACED = re.compile(rf"[ \t*]*({COMMAND}|\w+)")
 _HOLE = re.compile(rf"#+\d|{COMMAND}|[{{}}]")
+_FONT = re.compile(
+    r"(?:[\s{}]|\\(?:noexpand|ensuremath))*\\(?:math(?:cal|scr|frak|b[bf]|sf|rm)|bm|boldsymbol)"
+    rf"[\s{{]*(?:\\csname\s*)?(#+\d|{COMMAND})"
+)
 _STORED = re.compile(rf"(?:(?:store|store in|set:N)\s*=|\bto)\s*({COMMAND})")
 _SWITCHED = re.compile(r"\\(.+)(?:true|false)")
 _WORD = re.compile(r"\\?[\w@*]+")
@@ -37,10 +41,14 @@ _SYNTAX = "\\{}%$"
 
 
 class _Pattern(NamedTuple):
-    """What follows the hole, and whether the hole may be filled to give any of the author's macros."""
+    """What follows the hole, and whether the hole may be filled to give any of the author's macros.
+
+    One that sets its hole in a font, as `\\cA` for `\\mathcal{A}`, is filled with letters.
+    """
 
     end: str
     covers_own: bool
+    is_alphabet: bool
 
 
 def arguments(following: str) -> list[str]:
@@ -75,7 +83,8 @@ class Doubts:
         for cut in range(1, min(len(name), _LONGEST) + 1):
             for pattern, place in self._patterns.get(name[:cut], {}).items():
                 hole = name[cut : len(name) - len(pattern.end)]
-                if name.endswith(pattern.end) and (hole in self._words or (is_own and pattern.covers_own)):
+                fits = not pattern.is_alphabet or len(hole) < 2 or f"\\{hole}" in commands.MATHEMATICS
+                if name.endswith(pattern.end) and (hole in self._words or (is_own and pattern.covers_own and fits)):
                     return place
         return None
 
@@ -143,16 +152,17 @@ class Doubts:
             return False
         spelt = (target and target["spelt"]) or "#1"
         if definer != "\\newcommand" or "#" in spelt:
-            self._built(spelt.strip(), place)
+            font = _FONT.match(following, target.end()) if target else None
+            self._built(spelt.strip(), place, is_alphabet=bool(font and font[1] in spelt))
         return bool(_HOLE.search(spelt))
 
-    def _built(self, spelt: str, place: Token) -> None:
+    def _built(self, spelt: str, place: Token, *, is_alphabet: bool = False) -> None:
         first, *others = _HOLE.split(spelt)
         if others:
             start, end = first.strip(), others[-1].strip()
             covers_own = not place.file.is_package and bool(start or end or "#" not in spelt)
             patterns = self._patterns.setdefault(f"\\{start}"[:_LONGEST], {})
-            patterns.setdefault(_Pattern(end, covers_own), place)
+            patterns.setdefault(_Pattern(end, covers_own, is_alphabet), place)
             if len(patterns) > _LONGEST:
                 self.everything = self.everything or place
         else:

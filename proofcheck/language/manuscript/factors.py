@@ -17,6 +17,7 @@ class Factor:
     """`form` is its first item, with the signs before it, and `end` the position after its last.
 
     A sum that is not bracketed has `indices`. It is `loose` if it ends in factors that need not belong to it.
+    An expectation `may_go_on` if its brackets may only hold a sum together, as in `\\mathbb{E}(X - 1)/Y`.
     """
 
     form: Form
@@ -24,6 +25,7 @@ class Factor:
     end: int
     indices: frozenset[str] = frozenset()
     loose: bool = False
+    may_go_on: bool = False
 
     @property
     def divides(self) -> bool:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError, Place
 from proofcheck.language import nodes as n
+from proofcheck.language.manuscript.marks import ambiguous
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Parameter
-from proofcheck.language.terms import children
+from proofcheck.language.terms import children, free_names, map_children, walk
 
 if TYPE_CHECKING:
     from proofcheck.language.manuscript.reading import Reading
@@ -22,6 +23,7 @@ def captured(what: str, index: str, place: Place) -> InputError:
 
 def check_indices(reading: Reading, node: Node, place: Place) -> None:
     """With `L := 1/n`, a reader of `\\sum_n L` may let L move with the index, and the claim language does not."""
+    _check_partners(reading, node)
     for part, hidden in _uses(node, frozenset()):
         if not any(name in reading.setting for name in hidden):
             continue
@@ -30,6 +32,21 @@ def check_indices(reading: Reading, node: Node, place: Place) -> None:
             continue
         if moving := sorted(hidden & reading.setting.sources(part.name)):
             raise captured(f"`{part.name}`", moving[0], part.place or place)
+
+
+def _check_partners(reading: Reading, node: Node) -> None:
+    """In `\\sum_{i < j}`, a declared `j` is known to be fixed only if the display uses it outside such sums."""
+
+    def outside(part: Node) -> Node:
+        is_doubtful = isinstance(part, n.Reduce) and part.clauses[-1] in reading.partners
+        return n.INFINITY if is_doubtful else map_children(part, outside)
+
+    for clause in walk(node):
+        if isinstance(clause, n.Clause) and clause in reading.partners:
+            name, place = reading.partners[clause]
+            if name not in reading.fixed | free_names(outside(node)):
+                hint = f"for pairs, write a sum for each index; to fix `{name}`, declare it alone for this display"
+                raise ambiguous(place, "a second index", f"the declared `{name}`", hint)
 
 
 def _uses(node: Node, hidden: frozenset[str]) -> Iterator[tuple[n.Name | n.Apply, frozenset[str]]]:

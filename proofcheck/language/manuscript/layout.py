@@ -15,7 +15,7 @@ from proofcheck.language.manuscript.vocabulary import REFUSALS
 Unit: TypeAlias = list[Mark]
 
 _INFIX = ("RELATION", "SIGN", "TIMES", "SET", "IMPLIES", "AND", "OR")
-_TAG = re.compile(r"\([A-Z]?\.?[1-9][0-9.]*[a-z]?\)|\((\*|star)+\)")
+_TAG = re.compile(r"\([A-Z]?\.?[1-9][0-9.]*[a-h]?\)|\((\*|star)+\)")
 
 
 def laid_out(marks: list[Mark], *, one_formula: bool, ignores_notes: bool) -> list[Mark]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
-from proofcheck.language.manuscript import binders, names, sets
+from proofcheck.language.manuscript import binders, names, operators, sets
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
 from proofcheck.language.manuscript.shapes import declared_domain
@@ -159,6 +159,10 @@ def compound(reading: Reading, form: Form) -> Node:
     if form.kind in ("both", "either") and not is_statement(form):
         if any(part.kind in ("sum", "both") for part in form.parts):
             raise ambiguous(form.place, "a minimum or maximum of sums", "a sum with one in it")
+        for at, part in enumerate(form.parts[:-1]):
+            if operator := operators.open_ended(part, form.parts[at + 1 :]):
+                place = span(operator.first, form.last)
+                raise ambiguous(place, "a minimum or maximum inside this operator", "one of its whole value")
         values = tuple(map(reading.value, form.parts))
         if reading.kind(values[0]).name == "number":
             return n.Call("min" if form.kind == "both" else "max", values)

@@ -56,6 +56,21 @@ def is_bracket(form: Form) -> bool:
     return form.brackets in ("()", "[]", "{}")
 
 
+def open_ended(term: Form, later: Sequence[Form]) -> Form | None:
+    """An operator that may reach past its term, over a `\\wedge` or a `\\vee`, as in `\\sum_i p_i \\wedge q_i`."""
+    items = term.row("term")
+    for at, item in enumerate(items):
+        if item.kind == "group" and (inner := open_ended(item.parts[0], later)):
+            return inner
+        if item.text in ("E", "Var") and items[at + 1 :] and not is_bracket(items[at + 1]):
+            return item
+        if item.kind == "operator" and item.text in _RUNNING and item.sub:
+            is_same = item.text in ("max", "min") and not at and not any(item.sub.letters & x.letters for x in later)
+            if not is_same:
+                return item
+    return None
+
+
 def _bracketed(reading: Reading, name: str, form: Form, inside: Form) -> Node:
     if name == "integral":
         if not (form.sub and form.sup and inside.kind == "list" and len(inside.parts) == 2):

@@ -20,6 +20,7 @@ _STRUCTURE = re.compile(r"\\(?:begin|label)\s*\{[^{}]*\}(?:\[[^\]]*\])?")
 _PARAGRAPH = re.compile(r"\n[ \t]*\n|\\(?:par|item|(?:sub)*section|chapter|paragraph)(?![A-Za-z])")
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
 _ASSUMPTION = re.compile(r"\s*(?:let|suppose|assume|fix|take|consider|choose)\b(?!.*\b(?:then|so|have)\b)", re.I | re.S)
+_ANNOUNCEMENT = re.compile(r"\bthe\s+following\b[^\0]*$", re.IGNORECASE)
 _INPUT = re.compile(r"\s*(?:%.*\s*)*\\(?:input|include)\b")
 _AFTER_DISPLAY = re.compile(r"(?:\\\]|\\end\{(?:equation|align|gather|multline)\*?\}|\S\s*\$\$)[.,\s]*$")
 _FORMULA = re.compile(r"\\(?!fi|else|end)|\$")
@@ -64,6 +65,8 @@ def _obstacle(gap: str, *, is_last: bool) -> str | None:
     if _BOUNDARY.search(text):
         return "the end of an environment, a conditional or a file"
     *finished, last = _SENTENCE_END.split(text)
+    if finished and is_last and not last.strip() and _ANNOUNCEMENT.search(finished[-1]):
+        finished.pop()
     stated = any("\0" in sentence and not _ASSUMPTION.match(sentence) for sentence in finished)
     if stated or _RELATION.search(text) or (not is_last and "\0" in last):
         return "another formula"

@@ -35,10 +35,7 @@ def total(reading: Reading, form: Form) -> Node:
             check_group(part)
         found = factors(reading, part.row("term"))
         terms.append((sign, node := product(found)))
-        if strays := sorted(indices & free_names(node)):
-            reading.undeclared.pop(strays[0], None)
-            hint = f"put brackets around all that the sum or maximum over {strays[0]} covers"
-            raise ambiguous(part.place, f"part of what runs over {strays[0]}", "a term of its own", hint)
+        _check_strays(reading, indices, node, part)
         indices = indices.union(*(factor.indices for factor in found))
     node = _negated(terms[0][1]) if terms[0][0] == "-" else terms[0][1]
     for sign, term in terms[1:]:
@@ -70,7 +67,29 @@ def factors(reading: Reading, items: Sequence[Form], at: int = 0) -> list[Factor
                 _check_neighbours(items[at - 1], item)
             found += leading(reading, items, at)
         at = found[-1].end
+    _check_reach(reading, found)
     return found
+
+
+def _check_reach(reading: Reading, found: Sequence[Factor]) -> None:
+    """Nothing after a sum or an expectation may look like more of it."""
+    indices: frozenset[str] = frozenset()
+    average = None
+    for factor in found:
+        if indices:
+            _check_strays(reading, indices, factor.node, factor.form)
+        if average and reading.is_random(factor.node):
+            place, hint = span(average.first, factor.form.last), "put square brackets around all that is averaged"
+            raise ambiguous(place, "one expectation", "an expectation and a random factor", hint)
+        indices |= factor.indices
+        average = factor.form if factor.may_go_on else average
+
+
+def _check_strays(reading: Reading, indices: frozenset[str], node: Node, form: Form) -> None:
+    if strays := sorted(indices & free_names(node)):
+        reading.undeclared.pop(strays[0], None)
+        hint = f"put brackets around all that the sum or maximum over {strays[0]} covers"
+        raise ambiguous(form.place, f"part of what runs over {strays[0]}", "a term of its own", hint)
 
 
 def leading(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
@@ -89,7 +108,14 @@ def leading(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
         return operators.applied(reading, item.text, items, at)
     if item.kind == "group" and (len(items) > 1 or not item.is_plain):
         check_group(item)
-    return [Factor(item, reading.atom(item), at + 1)]
+    node = reading.atom(item)
+    return [Factor(item, node, at + 1, _open_indices(item, node))]
+
+
+def _open_indices(item: Form, node: Node) -> frozenset[str]:
+    """Braces are not printed, so a sum does not seem to end with them."""
+    operator = operators.open_ended(item, (item,)) if item.kind == "group" else None
+    return frozenset(operator.sub.letters - free_names(node) if operator and operator.sub else ())
 
 
 def check_group(group: Form) -> None:

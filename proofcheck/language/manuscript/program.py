@@ -165,10 +165,16 @@ class Program:
     def _may_read(self, token: Token, handed: list[str]) -> None:
         self.files.suspect(handed, token)
         definition = self._reading_files.get(token.text)
-        unknown = not definition.file.is_package if definition else any("\\" in name for name in handed[:1])
+        unknown = not definition.file.is_package if definition else any(map(_is_built_name, handed[:1]))
         if unknown and not token.file.is_package:
             message = f"`{token.text}` may include a file, which was not read"
             self.faults.append(InputError(message, token.place, "include it with a plain `\\input`"))
+
+
+def _is_built_name(argument: str) -> bool:
+    """Whether macros may make a file's name of it. That of an algorithm's `\\Input` is text, with formulas or fonts."""
+    used = re.findall(COMMAND, argument)
+    return bool(used) and "$" not in argument and "\\(" not in argument and commands.INERT.isdisjoint(used)
 
 
 def _reads_files(name: str) -> bool:

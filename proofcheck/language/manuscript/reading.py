@@ -41,6 +41,8 @@ class Reading:
 
     Reading goes on past an undeclared name, so that all of them are found. `meanings` notes what each spelling was
     taken for, so that two are never taken for the same thing. `aliased` are the indices that were bound by a symbol.
+    `partners` has the declared letter that each clause may also bind, as `j` in `\\sum_{i < j}`. `fixed` are the
+    letters that a printed condition is about.
     """
 
     setting: Setting
@@ -50,6 +52,8 @@ class Reading:
     undeclared: dict[str, Undeclared] = field(default_factory=dict)
     meanings: dict[str, str] = field(default_factory=dict)
     aliased: frozenset[str] = frozenset()
+    partners: dict[n.Clause, tuple[str, Place]] = field(default_factory=dict)
+    fixed: set[str] = field(default_factory=set)
     _sizes: dict[Node, int] = field(default_factory=dict)
     _steps: Iterator[int] = field(default_factory=count)
 

@@ -28,6 +28,7 @@ _LEADS = re.compile(r"\W*(?:by|using|via|from|due to)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"\b(?:if|for|all|any|some|when|whenever|while|provided|assum\w+|suppos\w+|given|unless|except|only|where|with|"
     r"as|on|at|up|large|small|even|odd|positive|negative|non\w+|integers?|case|surely|eventually|asymptotic\w*|"
+    r"under|once|within|outside|until|condition(?:ed|al\w*)|in\s+(?:expectation|mean)|"
     r"approx\w*|probability|distribution|law|not|false|wrong|mod\w*|times|factor|whp|as|ae)\b|\b\w\.\w\b",
     re.IGNORECASE,
 )
@@ -78,7 +79,8 @@ def is_reason(note: str) -> bool:
     plain = [re.sub("['’]s?$", "", word).lower() for word in found]
     if all(word in _REASONS or word in _FILLERS for word in plain):
         return "\\" not in _LABEL.sub("", note) and (bool(found) or not re.search(r"\d", note))
-    cited = bool(_LEADS.match(note)) or (plain[-1] in _REASONS and found[0][0].isupper())
+    is_property = plain[0] in _REASONS and plain[1:2] == ["of"]
+    cited = bool(_LEADS.match(note)) or is_property or (plain[-1] in _REASONS and found[0][0].isupper())
     named = any(word in _REASONS for word in plain) or any(word[0].isupper() and word[2:] for word in found[1:])
     return cited and named and not _QUALIFIER.search(re.sub(r"(?i)\bassumption\W*[A-Z]?\d*\W*$", "", note))
 

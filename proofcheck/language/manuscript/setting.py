@@ -129,6 +129,9 @@ class Setting:
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._given(name) is not None
 
+    def is_own(self, name: str) -> bool:
+        return name in self._own_names
+
     def is_shared(self, name: str) -> bool:
         return name in self._shared and name not in self._own_names
 

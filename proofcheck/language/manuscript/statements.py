@@ -16,10 +16,11 @@ _CONSTANTS = {"e", "e_rm", "pi", "oo"}
 
 @dataclass(frozen=True)
 class Condition:
-    """`word` is one of "all", "for", "if" and "where"."""
+    """`word` is one of "all", "for", "if" and "where". It is `implied` for a plain range, which has none printed."""
 
     word: str
     form: Form
+    implied: bool = False
 
 
 @dataclass
@@ -34,7 +35,7 @@ def statements(display: Form, labelled_rows: Collection[int]) -> list[Statement]
         return [Statement(display)]
     found: list[Statement] = []
     opening: list[Condition] = []
-    word = None
+    word, implied = None, False
     for at, part in enumerate(parts):
         own = next((sign for sign in part.signs if sign in _WORDS), None)
         following = parts[at + 1].signs if at + 1 < len(parts) else ()
@@ -45,9 +46,10 @@ def statements(display: Form, labelled_rows: Collection[int]) -> list[Statement]
         if own and part.kind == "both" and set(following) & set(_WORDS):
             raise ambiguous(part.place, "two conditions", "a condition and a statement", 'put `\\quad` around "and"')
         if own or _is_condition(part, word, found, following):
+            implied = not own and (implied or not word)
             word = own or word or "for"
             target = found[-1].conditions if found else opening
-            target += [Condition(word, replace(each, before=())) for each in part.row("both")]
+            target += [Condition(word, replace(each, before=()), implied) for each in part.row("both")]
         else:
             if found and "row" not in part.signs and {part.kind, found[-1].form.kind} & {"implication", "either"}:
                 raise ambiguous(part.place, "a statement of its own", "part of the one before it")
@@ -118,14 +120,16 @@ def _is_condition(part: Form, word: str | None, found: list[Statement], followin
     if set(signs) - {",", " ", "and", "row"}:
         raise InputError("it is not clear how this is joined to what is before it", part.place)
     alike = _shape(found[-1].form) == "range" and not any(side.signs == ("in",) for side in part.parts)
+    ends = {mark.token.text for mark in part.before}
     if word and "row" not in signs:
         if set(following) & set(_WORDS) and shape != "range":
             return False
-        if shape != "statement":
+        is_set_apart = "." in ends or (shape == "doubtful" and (";" in ends or "and" in signs))
+        if shape != "statement" and not is_set_apart:
             return True
     elif shape == "statement" or "and" in signs or ("row" in signs and (shape == "doubtful" or alike)):
         return False
-    elif shape == "range" and "row" not in signs and not alike:
+    elif shape == "range" and "row" not in signs and not alike and "." not in ends:
         return True
     hint = "put `\\text{for}` before a condition, or `\\text{and}` before a statement"
     raise ambiguous(part.place, "a condition", "a second statement", hint)
