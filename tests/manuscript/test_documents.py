@@ -241,3 +241,13 @@ def test_a_missing_file_and_a_cycle_are_named(tmp_path, read):
 def test_however_it_was_saved(tmp_path, saved):
     (tmp_path / "paper.tex").write_bytes(saved(SAMPLE.read_text()))
     assert claims(read_manuscript(tmp_path / "paper.tex")) == claims(read_manuscript(SAMPLE))
+
+
+def test_a_comment_between_two_halves_does_not_part_them(read):
+    text = REALS + MARK + "\\[ a \\le b \\label{e} \\]\n% proofcheck-all: y in R\n\\[ + c \\]"
+    assert claims(read(text)) == {"e": "a <= b + c"}
+
+
+def test_a_file_that_an_unmarked_display_includes_is_reported_if_it_is_not_read(read):
+    [(_, error)] = read(REALS + "\\[ \\input{../shared} \\]\n" + MARK + "\\[ a \\le b \\]").errors
+    assert "outside the folder" in error.message

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from proofcheck.decoding import legible
@@ -59,20 +59,30 @@ Event: TypeAlias = Display | Comment | InputError
 
 
 def rejoined(events: Iterable[Event]) -> Iterator[Event]:
-    """A display that starts with `\\le` or `+`, with no prose before it, is more of the one before."""
+    """A display that starts with `\\le` or `+`, with no prose before it, is more of the one before.
+
+    A comment between the two stands inside the whole, and so comes before it.
+    """
     held: Display | None = None
+    between: list[Comment | InputError] = []
     for event in events:
+        if held and not isinstance(event, Display):
+            between.append(event)
+            continue
         if held and isinstance(event, Display) and _goes_on(held, event):
+            yield from (replace(x, inside=True) if isinstance(x, Comment) else x for x in between)
+            between.clear()
             held.tokens += [event.opening.spelt("\\\\"), *event.tokens]
             held.error, held.end = held.error or event.error, event.end
             continue
         if held:
-            yield held
+            yield from (held, *between)
+            between.clear()
         held = event if isinstance(event, Display) else None
         if not held:
             yield event
     if held:
-        yield held
+        yield from (held, *between)
 
 
 def _goes_on(first: Display, second: Display) -> bool:

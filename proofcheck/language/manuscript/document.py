@@ -165,7 +165,11 @@ class Document:
         ):
             return True
         elif token.text in INPUTS:
-            self._files.open(token, stream)
+            try:
+                self._files.open(token, stream)
+            except InputError as error:
+                self._program.faults.append(error)  # the file may hold anything, though this display is not marked
+                raise
             return False
         if len(display.tokens) < DISPLAY_TOKENS:
             display.tokens.append(token)
