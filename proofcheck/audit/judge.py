@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from proofcheck.errors import InternalError
+from proofcheck.errors import InternalError, Undecided
+from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.values import Point
 from proofcheck.kernel import verdicts
@@ -149,6 +150,12 @@ def _chain(job: Job, parts: list[Judgement]) -> Judgement:
     return replace(weakest, reason=reason, links=tuple(parts))
 
 
+def _completed(problem: Problem, point: Point) -> Point:
+    """A link's point, with some outcome for each random variable that the link does not mention."""
+    evaluator = Evaluator(problem.scope, point)
+    return {x.name: point[x.name] if x.name in point else next(iter(evaluator.domain(x))) for x in problem.unknowns}
+
+
 def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:
     """A link's witness refutes the chain only where the other links have values too."""
     problem, statement = job.problem, job.problem.statement
@@ -157,8 +164,8 @@ def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:
     found: dict[Verdict, Judgement] = {}
     for link, part in zip(link_problems(problem), parts, strict=True):
         for witness in filter(None, (part.witness, part.undefined_at)):
-            with suppress(Rejected):
-                whole = verdicts.falsified(problem, verdicts.admitted(link, witness.at))
+            with suppress(Rejected, Undecided):
+                whole = verdicts.falsified(problem, _completed(problem, verdicts.admitted(link, witness.at)))
                 found.setdefault(whole.verdict, whole)
         if part.verdict is Verdict.REFUTED and Verdict.REFUTED not in found:
             (campaign := Campaign(defined.stating(link.statement), job.seed)).run(job.effort)

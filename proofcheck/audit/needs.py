@@ -8,7 +8,7 @@ from itertools import repeat
 from proofcheck.errors import InputError, Place, Undecided, nearest
 from proofcheck.language import nodes as n
 from proofcheck.language.builder import BUILT_IN
-from proofcheck.language.kinds import CONDITION, Kind
+from proofcheck.language.kinds import CONDITION, SET, VECTOR
 from proofcheck.language.laws import describe, validity
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random, Scope
@@ -68,16 +68,20 @@ def needs_problem(citing: Problem, cited: Problem, application: Application, pla
 
 def _by_value(problem: Problem) -> Scope:
     """The same lines with each definition evaluating its arguments first, so that writing it out drops none."""
-    kinds = dict(Reader(problem.lines).kinds.calls.keys())
+    calls = Reader(problem.lines).kinds.calls
 
-    def has_value(name: str, kind: Kind) -> Node:
-        x = n.Name(name)
-        return n.Logic("or", x, n.Not(x)) if kind == CONDITION else relation(x, "==", x)
+    def has_value(line: Definition, position: int) -> Node:
+        x = n.Name(line.parameters[position])
+        kinds = {arguments[position].name for name, arguments in calls if name == line.name}
+        if CONDITION.name in kinds:
+            return n.Logic("or", x, n.Not(x))
+        number = n.Call("size", (x,)) if kinds & {SET.name, VECTOR.name} else x
+        return relation(number, "==", number)
 
     def strict(line: Line) -> Line:
-        if not isinstance(line, Definition) or line.name not in kinds:
+        if not isinstance(line, Definition) or not line.parameters:
             return line
-        evaluated = conjunction(map(has_value, line.parameters, kinds[line.name]))
+        evaluated = conjunction(has_value(line, position) for position in range(len(line.parameters)))
         return replace(line, body=n.Conditional(evaluated, line.body, line.body))
 
     return Scope(map(strict, problem.lines))

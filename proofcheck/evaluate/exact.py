@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -17,11 +18,12 @@ from proofcheck import limits
 from proofcheck.arithmetic import real
 from proofcheck.errors import TooLarge, Undecided, Undefined
 from proofcheck.evaluate import calculus, domains, methods, stretches
-from proofcheck.evaluate.domains import Integers
+from proofcheck.evaluate.domains import Integers, Reals
 from proofcheck.evaluate.enumeration import Averaging, by_enumeration
 from proofcheck.evaluate.graph import Declined
+from proofcheck.evaluate.landmarks import fixed_operands, landmarks
 from proofcheck.evaluate.operations import strict_operation
-from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, guarded, settled
+from proofcheck.evaluate.reductions import REDUCTIONS, Thunk, attempt, guarded, settled
 from proofcheck.evaluate.symmetry import Symmetry
 from proofcheck.evaluate.values import Domain, Point, Runs, Value, magnitude
 from proofcheck.evaluate.weights import deciding_domain
@@ -258,6 +260,9 @@ class Evaluator:
         except Declined:
             return None
 
+    def _in(self, node: Node, cells: _Cells) -> Value:
+        return self.recalled(node, _values(cells))
+
     def _reduce(self, node: n.Reduce, outer: _Cells) -> _Code:
         cells, own, reads = dict(outer), set[Cell](), frozenset[Cell]()
         loops: list[tuple[Thunk, Cell, Thunk | None]] = []
@@ -273,6 +278,9 @@ class Evaluator:
         default = self._compile(node.default, outer) if node.default else None
         name, combine = node.operator, REDUCTIONS[node.operator]
 
+        fixed = fixed_operands(node) if name in ("all", "any") else []
+        operands = [partial(self._in, x, outer) for x in fixed if not self.scope.random(x, frozenset(outer))]
+
         def terms(depth: int) -> Iterator[Value]:
             domain_of, cell, test = loops[depth]
             members = domain = domain_of()
@@ -281,6 +289,8 @@ class Evaluator:
                     raise _InfiniteDomain(f"`{name}` over an infinite set")
                 self.sampled = True
                 members = list(domain.samples())
+                if isinstance(domain, Integers | Reals):
+                    members += [x for x in landmarks(operands) if attempt(partial(domain.__contains__, x))]
                 size = len(members)
                 yield None
             elif self.fast and size > _LONG and (few := self._by_stretches(node, outer, domain)) is not None:

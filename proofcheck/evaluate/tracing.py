@@ -145,10 +145,12 @@ class Tracer:
             if not isinstance(indices[-1], Draw):
                 raise Declined
             return indices[-1].label
+        if isinstance(base, Term):  # it stands for a vector that has no value, or is empty
+            raise Declined
         indices = [_plain(index) for index in indices]
         if not any(isinstance(index, Term) for index in indices):
             return reduce(entry, indices, base)
-        if isinstance(base, Entries) or not all(isinstance(x, Number) for x in _first_entry(base, len(indices))):
+        if isinstance(base, Entries) or not any(isinstance(x, Number) for x in _first_entry(base, len(indices))):
             raise Declined
         return graph.apply("entry", lambda *at: _number(reduce(entry, at, base)), indices)  # type: ignore[arg-type]
 
@@ -187,7 +189,7 @@ class Tracer:
                 return graph.maximum([numbers[0], graph.affine(numbers[0], -1)])
             case n.Call("max" | "min" as name):
                 return _extreme(name, [_Item(x) for x in numbers], 0)
-            case n.Call(name):
+            case n.Call(name) if name in FUNCTIONS:
                 return graph.apply(name, FUNCTIONS[name].exact, numbers, FUNCTIONS[name].domain is None)
         raise Declined
 
@@ -286,6 +288,8 @@ class Tracer:
 
     def _row(self, node: Node | None, names: _Names) -> Value:
         """The row that a reduction reads. It is found ahead of any guard in the terms, so it must be defined."""
+        if node is not None and not free_names(node) <= {*names, *self.scope.declared}:
+            raise Declined  # it belongs to a reduction elsewhere that has the same form
         try:
             row, needed = self._noting(lambda: 1 if node is None else self.value(node, names))
         except Undefined:

@@ -71,7 +71,7 @@ class Evaluation:
             self.truths.index(False) if self.true is False else 0,
             cause=self.cause(),
             methods=tuple(sorted(self.evaluator.methods)),
-            warnings=(_DOUBT,) if self.true is False and self.doubtful else (),
+            warnings=(_DOUBT,) if self.doubtful and not self.true else (),
         )
         if not numeric or self.failure:
             return seen

@@ -85,6 +85,10 @@ class Kinds:
         self.scope.add(line)
 
     def expect(self, node: Node, wanted: Kind, indices: Indices) -> None:
+        if isinstance(node, n.Listing) and node.operator == wanted.name and wanted.of and wanted.of.of:
+            for item in node.items:  # so `[]` is a matrix too, and `{}` a set of sets
+                self.expect(item, wanted.of, indices)
+            return
         found = self.kind(node, indices)
         if not _fits(found, wanted):
             raise InputError(f"this is {found}, where {wanted} is needed", node.place, _HINTS.get((found, wanted)))

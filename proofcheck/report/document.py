@@ -65,6 +65,7 @@ def reading_json(name: str, reading: Reading) -> Json:
         "methods": list(seen.methods),
     }
     optional = {"ratio": reading.ratio, "value": reading.value, "unmet": reading.unmet, "reason": seen.cause or None}
+    optional["warnings"] = list(seen.warnings) or None
     return fields | {key: value for key, value in optional.items() if value is not None}
 
 

@@ -28,6 +28,7 @@ def point_text(name: str, labels: Sequence[str], reading: Reading) -> str:
         lines += [f"  {labels[0]}", "    = " + str(reading.value).replace("'", "")]
     if seen.true is not None or seen.cause:
         lines.append(f"  {_truth(reading)}" + (f": {seen.cause.removeprefix('false: ')}" if seen.cause else ""))
+    lines += [f"  warning: {warning}" for warning in seen.warnings]
     lines += [f"  method: {', '.join(seen.methods)}"] * bool(seen.methods)
     lines += [f"  this point does not meet the hypothesis {reading.unmet}"] * bool(reading.unmet)
     return "\n".join(lines)

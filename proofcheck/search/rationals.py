@@ -92,6 +92,8 @@ def simpler(value: Value, domain: Domain) -> list[Value]:
 
 
 def _nearby(value: Value, domain: Domain) -> Iterator[Value]:
+    if isinstance(value, Runs):
+        return
     if isinstance(value, Domain):
         yield from (domains.Members(other for other in value if other is not member) for member in value)
     elif isinstance(domain, domains.Simplex):
@@ -114,7 +116,7 @@ def _nearby(value: Value, domain: Domain) -> Iterator[Value]:
 
 
 def _mapped(value: Value, change: Value) -> Value:
-    return tuple(_mapped(entry, change) for entry in value) if isinstance(value, tuple) else change(value)
+    return tuple(_mapped(entry, change) for entry in value) if isinstance(value, tuple | Runs) else change(value)
 
 
 def _rounded(x: Rational, grid: int) -> Rational:

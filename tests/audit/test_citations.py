@@ -92,6 +92,10 @@ CITED = """
 given = ["x, y in R", "g(a, b, c) := a if a > 0 else (b if c else 0)", "g(x, 1/y, ln(y) > 0) > 0"]
 claim = "y > 0"
 
+[sets]
+given = ["x in 1..3", "f(A, c) := ind(x in A and c) if x > 0 else 0", "f(1.., x > 1) >= 0", "h(c) := f(1..2, c)"]
+claim = "x >= 1"
+
 [urn]
 given = ["N, K, n in 1..4", "H ~ Hypergeometric(N, K, n)"]
 claim = "H <= N"
@@ -108,6 +112,7 @@ claim = "S <= n"
         ([], "lazy(x = 1, y = 0)", "undefined"),
         ([], "lazy(x = 1, y = -1)", "undefined"),
         ([], "lazy(x = 1, y = 2)", "proved"),
+        (["a in 1..3"], "sets(x = a)", "proved"),
         (["S ~ Binomial(9, 1/2)"], "urn(N = 2, K = 3, n = 1, H = S)", "refuted"),
         (["X ~ Hypergeometric(4, 3, 2)"], "urn(N = 4, K = 2, n = 3, H = X)", "proved"),
         (["X ~ Hypergeometric(4, 3, 2)"], "urn(N = 4, K = 2, n = 2, H = X)", "refuted"),

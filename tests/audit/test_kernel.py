@@ -41,7 +41,7 @@ def test_a_disagreement_with_mpmath_is_an_error_and_not_a_verdict(monkeypatch):
     [
         ("x in [0, 1]", "x <= 1"),
         ("n in 1..", "n >= 1"),
-        ("S ~ Binomial(1, 1/2)", "P(all(1/(x - 7/19) > -10^9 for x in R)) <= 1"),
+        ("S ~ Binomial(1, 1/2)", "P(all(1/(x^3 - 7/19) > -10^9 for x in R)) <= 1"),
         ("q in 0..2\nS ~ Binomial(1, q)", "S <= 1"),
     ],
 )

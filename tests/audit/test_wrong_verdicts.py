@@ -77,9 +77,10 @@ def test_an_undefined_filter_counts_though_no_term_follows(side):
         (STAIR, "P(S >= 1 and below(S*t/4, exp(1000))) >= 1/2"),
         (f"x in [0, 1]; {POLE}", "x^2 <= x"),
         ("x in [0, 1]; any(1/(y - x) > 0 for y in [0, 1])", "x^2 <= x"),
-        ("x in {1/3}; k in 0..ind(any(1/(y - x) > 0 for y in [0, 1]))", "k <= 1"),
-        ("", "not all(1/(y - 1/3) > 0 for y in [0, 1])"),
-        ("t in (0, 1); S ~ Binomial(1, ind(all(1/(y - 1/3) > 0 for y in [0, 1])))", "P(S > t) <= t"),
+        ("x in {1/3}; k in 0..ind(any(1/(y^3 - x) > 0 for y in [0, 1]))", "k <= 1"),
+        ("", "not all(1/(y^3 - 1/3) > 0 for y in [0, 1])"),
+        ("x in (0, 1); any(1/(y^3 - x) > 0 for y in [0, 1])", "x^2 <= x"),
+        ("t in (0, 1); S ~ Binomial(1, ind(all(1/(y^3 - 1/3) > 0 for y in [0, 1])))", "P(S > t) <= t"),
         (
             "c := e; x in (0, oo); integral(c, e, 0, 1/x) >= 2/x",
             "integral(e, e, 0, 1/x) >= 2/x or x < exp(1000)",
@@ -110,8 +111,38 @@ def test_a_sampled_quantifier_counts_where_it_is_defined(given, claim, wanted):
 
 
 def test_eval_does_not_call_true_what_may_be_undefined(cli):
-    [row] = cli("eval", "--claim", "not all(1/(y - 1/3) > 0 for y in [0, 1])", "--json").results
+    [row] = cli("eval", "--claim", "not all(1/(y^3 - 1/3) > 0 for y in [0, 1])", "--json").results
     assert row["true"] is None
+    doubtful = ("eval", "--claim", "ind(any(1/(y^3 - 1/3) > 0 for y in [0, 1])) == 0")
+    assert "may be undefined" in cli(*doubtful).out
+    assert "may be undefined" in cli(*doubtful, "--json").results[0]["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "wanted"),
+    [
+        ("x in [0, 1]", "all(1/(y - x) > 0 for y in [0, 1])", "undefined"),
+        ("", "ind(any(1/(7*y - 1) > 0 for y in [0, 1])) == 0", "undefined"),
+        ("", "all(1/(k + 77) > 0 for k in -oo..oo)", "undefined"),
+        (f"{COIN}; F := [[1, 2] for j in 1..0]", "E(size(F[S])) >= 0", "undefined"),
+        (f"{COIN}; F := [[1, 2] for j in 1..0]; row := F[S]", "E(row[1] if S < 0 else 0) == 0", "proved"),
+        (f"{COIN}; x in {{0, 1}}", "E(size([1/x] if S > 3 else [2/x])) >= 0", "undefined"),
+        (f"{COIN}; x in {{0, 1}}", "E(([1/x] if S > 3 else [2/x])[1]) >= 0", "undefined"),
+        ("J in 0..3; F in [0, 1]^(J, 2)", "max(F[j, 1] for j in 1..J) <= 1", "undefined"),
+        ("J in 0..2; g ~ Signs(J, 2)", "g[1, 1] <= 1", "undefined"),
+        ("A in subsets(subsets(1..2))", "size(A) >= 1", "refuted"),
+        ("F in [0, 1]^2; F == runs((2, 1))", "F[1] < 0", "refuted"),
+        ("S ~ Binomial(2, 1/2); x in {0, 1}", "S + 2 >= 2 >= 1/x", "undefined"),
+        (
+            "g ~ Signs(2, 4); F := [[1, 1, 1, 1], [1, 1, 1, 1]]; q(M, i, j) := M[j, i]"
+            "; a(M, j, k) := sum(q(M, i, k) for i in 1..4); b(M, k) := sum(q(M, i, k) for i in 1..4)",
+            "E(sum(a(g, j, j) for j in 1..2) + b(F, 1 + ind(sum(g[1, m] for m in 1..4) > 0))) == 4",
+            "proved",
+        ),
+    ],
+)
+def test_poles_empty_arrays_and_other_edges(given, claim, wanted):
+    assert verdict(given, claim) == wanted
 
 
 def test_each_link_of_a_chain_is_judged_on_the_domain_of_the_chain():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofcheck.errors import Undecided
+from proofcheck.errors import InputError, Undecided
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import is_rational, value_text
 from proofcheck.kernel.logic.algebra import Meter
@@ -30,7 +30,7 @@ def evidently_defined(evaluator: Evaluator, nodes: Sequence[Node]) -> bool:
             {name: translator.value(Reader().unchecked(value_text(x)), Names({})) for name, x in point.items()}
         )
         return all(_holds(Context(meter), translator.apart(node, names)[1]) for node in nodes)
-    except (Rejected, Undecided):
+    except (Rejected, Undecided, InputError):
         return False
 
 
