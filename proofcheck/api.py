@@ -4,32 +4,32 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NoReturn
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from proofcheck import limits
 from proofcheck.audit import evaluation, modules, results, runner
 from proofcheck.audit.entries import Entry
-from proofcheck.audit.registry import Registry
+from proofcheck.audit.registry import Held, Registry, shared_id
 from proofcheck.audit.restriction import restricted, shared_out
 from proofcheck.audit.targets import select
 from proofcheck.data import rademacher, robustness
 from proofcheck.errors import InputError, Place, Undecided, Undefined
 from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.precise import precise_value
-from proofcheck.language.assumptions import check_constants
 from proofcheck.language.draft import Draft
 from proofcheck.language.from_sympy import from_sympy
 from proofcheck.language.nodes import Compare, Interval
 from proofcheck.language.ranges import Ranges
+from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
 from proofcheck.language.statements import handed_out
-from proofcheck.language.sympy_input import Expression
-from proofcheck.language.text import to_text
+from proofcheck.language.sympy_input import Expression, Value
+from proofcheck.language.text import line_text, to_text
 from proofcheck.report import notebook
 from proofcheck.report.document import result_json
 from proofcheck.report.terminal import audit_lines
@@ -38,6 +38,8 @@ __all__ = ["Claim", "InputError", "Result", "Undecided", "Undefined", "load", "r
 
 # The latest claim of each id that a program still holds. Outside a claim file, this is what an id refers to.
 _living: WeakValueDictionary[str, Claim] = WeakValueDictionary()
+# For each claim, likewise, those that were given the claim itself as their `step_of`.
+_steps: WeakKeyDictionary[Claim, WeakValueDictionary[str, Claim]] = WeakKeyDictionary()
 _NO_ID = (None, "")
 
 rademacher_bounds = limits.deep_recursion()(rademacher.rademacher_bounds)
@@ -74,10 +76,13 @@ class Claim:
             raise InputError("the id, title, source, note and erratum of a claim are strings", place)
         lines = list(given) if isinstance(given, list | tuple) else [given]
         cited = [uses] if isinstance(uses, str | Claim) else list(uses)
-        self._held = [other for other in (setting, step_of, repairs, *cited) if isinstance(other, Claim)]
+        self._named = [other for other in (setting, step_of, repairs) if isinstance(other, Claim)]
+        self._cited = [other for other in cited if isinstance(other, Claim)]
 
         def text(value: Any) -> Source:
-            return Source(value.id if isinstance(value, Claim) else value, f"{place} ({id})")
+            if isinstance(value, Claim):
+                return Held(value.id, f"{place} ({id})", draft=value._draft, entry=value._loaded)
+            return Source(value, f"{place} ({id})")
 
         @limits.deep_recursion()
         def formula(value: Any) -> Source:
@@ -106,10 +111,13 @@ class Claim:
         with limits.deep_recursion():
             self._file = modules.collect(self._draft)
         self._loaded: Entry | None = None
+        self._alone: Entry | None = None
+        if isinstance(step_of, Claim):
+            _steps.setdefault(step_of, WeakValueDictionary())[id] = self
         if self._file is None:
             if claim is not None and not (draft.setting or draft.step_of or draft.uses or draft.repairs):
                 with limits.deep_recursion():
-                    self._loaded = Registry({id: self._draft}).entry(id)
+                    self._alone = Registry({id: self._draft}).entry(id)
             _living[id] = self
 
     @property
@@ -156,15 +164,33 @@ class Claim:
         return Result(runner.check([entry], runner.Options(effort, seed))[entry])
 
     def _values(self, at: Mapping[str, Any] | None) -> dict[str, Source]:
-        return _texts(at or {}, self._entry().problem.scope.declared)
+        reader = Reader(self._entry().problem.lines)
+        return {name: value.checked(reader) for name, value in _texts(at or {}).items()}
 
     def _entry(self) -> Entry:
-        if self._loaded and _living.get(self.id) is not self and not self._held:
+        if self._loaded:
             return self._loaded
+        if self._alone and _living.get(self.id) is not self and not _steps.get(self):
+            return self._alone
         if self._draft.claim is None:
             raise InputError(f"`{self.id}` is a setting, not a claim", self._draft.place)
         others = self._file or {name: other._draft for name, other in _living.items()}
-        return Registry({**others, **{other.id: other._draft for other in (*self._held, self)}}).entry(self.id)
+        return Registry({**others, **self._held()}).entry(self.id)
+
+    def _held(self) -> dict[str, Draft]:
+        """The claims tied to this one as objects, directly or not. Steps count for those that are judged with it."""
+        drafts: dict[str, Draft] = {}
+        pending, seen = [(self, True)], set()
+        while pending:
+            claim, judged = visit = pending.pop()
+            if drafts.setdefault(claim.id, claim._draft) != claim._draft:
+                raise shared_id(claim._draft)
+            if visit not in seen:
+                seen.add(visit)
+                pending += [(other, False) for other in claim._named]
+                if judged and not claim._loaded:
+                    pending += [(other, True) for other in (*claim._cited, *_steps.get(claim, {}).values())]
+        return drafts
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a Claim is neither true nor false: test `claim.check().verdict == "proved"`')
@@ -215,19 +241,30 @@ def load(*targets: str | os.PathLike[str]) -> dict[str, Claim]:
         if entry.id in claims:
             raise InputError(f"two of the files have a claim `{entry.id}`", entry.place, "load them one at a time")
         claim = claims[entry.id] = Claim.__new__(Claim)
-        claim._draft = Draft(entry.id, entry.place, claim=Source(to_text(entry.problem.statement)), title=entry.title)
-        claim._loaded, claim._held = entry, []
+        given = tuple(Source(line_text(line), printed=True) for line in entry.problem.lines)
+        statement = Source(to_text(entry.problem.statement), printed=True)
+        claim._draft = Draft(entry.id, entry.place, given, statement, title=entry.title)
+        claim._loaded, claim._named, claim._cited = entry, [], []
     return claims
 
 
 @limits.deep_recursion()
-def _texts(values: Mapping[str, Any], declared: Collection[str] = ()) -> dict[str, Source]:
-    return {str(name): Source(_value_text(value, declared), f"the value of {name}") for name, value in values.items()}
+def _texts(values: Mapping[str, Any]) -> dict[str, Value]:
+    if not isinstance(values, Mapping):
+        hint = 'write a point as {"n": 1}, and try_=[{"n": 1}]'
+        raise InputError(f"a point is a dict of values by name, not {values!r}", hint=hint)
+    texts = {}
+    for name, value in values.items():
+        parts: list[Any] = []
+        text = _value_text(value, parts)
+        texts[str(name)] = Value(text, f"the value of {name}", parts=tuple(parts))
+    return texts
 
 
-def _value_text(value: Any, declared: Collection[str]) -> str:
+def _value_text(value: Any, parts: list[Any]) -> str:
+    """Adds to `parts` what it prints from sympy."""
     if isinstance(value, list | tuple | set | frozenset):
-        items = ", ".join(_value_text(item, declared) for item in value)
+        items = ", ".join(_value_text(item, parts) for item in value)
         return f"[{items}]" if isinstance(value, list | tuple) else f"{{{items}}}"
     if isinstance(value, float):
         raise InputError(f"the float {value} is not exact", hint=f'write "{value}", or a Fraction')
@@ -235,7 +272,8 @@ def _value_text(value: Any, declared: Collection[str]) -> str:
         value = Fraction(int(value))
     if isinstance(value, str):
         return value
-    check_constants(value, declared)
+    if not isinstance(value, Fraction):
+        parts.append(value)
     if isinstance(node := from_sympy(value), Interval):
         raise InputError(f"the interval {node} is not a value", hint="give a number, a list, or a finite set")
     return to_text(node)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -26,6 +26,18 @@ _PACKAGE = Path(__file__).parents[1]
 _CITED = re.compile(r"\s*([^(]*?)\s*(\(|$)")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Held(Source):
+    """A reference that was given as the claim itself, and can mean no other. A loaded claim brings its `entry`."""
+
+    draft: Draft = field(hash=False, repr=False)
+    entry: Entry | None = field(compare=False)
+
+
+def shared_id(draft: Draft) -> InputError:
+    return InputError(f"two different claims have the id `{draft.id}`", draft.place, "give each its own id")
+
+
 class Registry:
     """Drafts by id. A reference is looked up here first, then among the bundled claims."""
 
@@ -38,6 +50,7 @@ class Registry:
         self._lines: dict[str, tuple[Line, ...]] = {}
         self._expressions: dict[str, tuple[object, ...]] = {}  # those of the lines that were given as sympy
         self._entries: dict[str, Entry | InputError] = {}
+        self._outside: dict[str, Registry] = {}  # for the held claims that are not among the drafts
         self._open: dict[str, dict[str, None]] = {"given": {}, "proof": {}}
 
     @property
@@ -100,7 +113,9 @@ class Registry:
     def _resolve(self, draft: Draft, reference: Source, *, setting: bool = False) -> tuple[Registry, str]:
         name = reference.text.strip()
         registry, found = self, self._local(draft, name)
-        if found is None:
+        if isinstance(reference, Held):
+            registry, found = self._holding(reference), reference.draft.id
+        elif found is None:
             registry, found = bundled(), name
         if found not in registry.drafts:
             longer = [other for other in registry.drafts if other.endswith("." + name)]
@@ -113,6 +128,18 @@ class Registry:
         if not setting and not registry._draft(found).claim:
             raise InputError(f"`{name}` is a setting, not a claim", reference.place(), "name it with the key `setting`")
         return registry, found
+
+    def _holding(self, held: Held) -> Registry:
+        name = held.draft.id
+        if name not in self.drafts and name not in self._outside:
+            self._outside[name] = Registry({**self.drafts, name: held.draft})
+        registry = self._outside.get(name, self)
+        if registry.drafts[name] != held.draft:
+            raise shared_id(held.draft)
+        if held.entry:
+            registry._entries[name], registry._lines[name] = held.entry, held.entry.problem.lines
+            registry._expressions[name] = ()
+        return registry
 
     @contextmanager
     def _following(self, chain: str, name: str, registry: Registry, other: str, reference: Source) -> Iterator[None]:
@@ -148,9 +175,12 @@ class Registry:
         steps = []
         for step in self._steps.get(draft.id, []):
             assert step.step_of
+            if isinstance(step.step_of, Held) and step.step_of.draft != draft:
+                continue
             with self._following("proof", draft.id, self, step.id, step.step_of):
                 steps.append(self.entry(step.id))
-        for point in draft.points:
+        points = tuple({name: as_text(text, reader) for name, text in point.items()} for point in draft.points)
+        for point in points:
             read_point(problem, point)
         applied: Counter[str] = Counter()
         return Entry(
@@ -166,7 +196,7 @@ class Registry:
             repairs=self._resolve(draft, draft.repairs)[1] if draft.repairs else None,
             steps=tuple(steps),
             citations=tuple(self._citation(draft, problem, text, applied) for text in draft.uses),
-            points=draft.points,
+            points=points,
         )
 
     def _citation(self, draft: Draft, problem: Problem, text: Source, applied: Counter[str]) -> Citation:

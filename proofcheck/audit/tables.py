@@ -38,6 +38,8 @@ def read_toml(path: Path) -> dict[str, Draft | InputError]:
         if not isinstance(table, dict):
             hint = "start each claim with its id on a line of its own, as in `[my_lemma]`"
             raise InputError(f"`{name}` is not inside a table", finder.key(name), hint)
+        if name in drafts:
+            raise InputError(f"the id `{name}` is used twice", finder.header(), "quotes do not change an id")
         try:
             drafts[name] = _draft(name, table, finder)
         except InputError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from os.path import isfile
@@ -59,9 +59,16 @@ def select(targets: Sequence[str], *, input_root: Path | None = None, needs: boo
         selection.errors[known:] = _in_file_order(selection.errors[known:])
     named = (Path(target.partition("::")[0]) for target in targets)
     selection.incomplete = [path for path in named if _is_incomplete(path, files.get(path))]
-    selection.entries = list(dict.fromkeys(selection.entries))
+    selection.entries = list({_identity(entry): entry for entry in selection.entries}.values())
     selection.errors = list({str(error): error for error in selection.errors}.values())
     return selection
+
+
+def _identity(entry: Entry) -> Hashable:
+    """A claim of a module that several targets import is one claim, if they all read it alike."""
+    if not entry.place.file.endswith(".py"):
+        return entry
+    return entry.id, entry.place, entry.problem, tuple((ground.place, ground.problem) for ground in entry.grounds)
 
 
 def _is_incomplete(path: Path, registry: Registry | None) -> bool:

@@ -31,7 +31,7 @@ _PLAIN = ("integer", "rational", "positive", "negative", "nonnegative", "nonposi
 
 
 def check_assumptions(exprs: Iterable[Any], problem: Problem) -> None:
-    """Also refuses a Dummy that shares its name with another symbol, in any of the expressions."""
+    """Also refuses two symbols that would become one name, as `l` and `ℓ` or two Dummies, in any of the expressions."""
     known = _Known(problem)
     symbols: dict[str, Any] = {}
     for expr in exprs:
@@ -39,7 +39,7 @@ def check_assumptions(exprs: Iterable[Any], problem: Problem) -> None:
             known.check(expr, {})
             for symbol in expr.free_symbols & expr.atoms(sp.Symbol):
                 other = symbols.setdefault(name := spelling(symbol.name), symbol)
-                if other != symbol and (other.is_Dummy or symbol.is_Dummy):
+                if other != symbol and (other.is_Dummy or symbol.is_Dummy or other.name != symbol.name):
                     raise InputError(f"two different symbols are both named `{name}`", None, "create each symbol once")
 
 
@@ -145,7 +145,8 @@ class _Known:
 
     def _value(self, node: Node) -> Any:
         witnesses = {sp.Symbol(name): _witness(self.facts(name)) for name in free_names(node)}
-        return to_sympy(node, self._ranges).xreplace(witnesses)
+        # Sympy raises IndexError when it asks about `Lambda(i, i)`.
+        return to_sympy(node, self._ranges).xreplace({**witnesses, sp.S.IdentityFunction: sp.Dummy()})
 
 
 def _witness(facts: _Facts) -> Any:

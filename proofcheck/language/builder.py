@@ -14,6 +14,7 @@ from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.source import Source
 from proofcheck.language.syntax import ParseTree
+from proofcheck.language.terms import free_names
 
 _REDUCTIONS = ("sum", "prod", "max", "min", "all", "any", "count")
 _FAMILIES = {"simplex": 1, "subsets": 1, "counts": 2}
@@ -115,6 +116,9 @@ class Builder:
             names = [str(token) for token in tokens(indices)]
             for position, name in enumerate(names, 1):
                 values = inner.domain(domain)
+                if shared := sorted(free_names(values).intersection(names[: position - 1])):
+                    message = f"`{shared[0]}` is an index here, and stands in the range that it shares"
+                    raise self.error(domain, message, "rename the index, or give each index its own `for`")
                 inner = inner.binding(indices, name, number=_holds_numbers(values))
                 condition = None
                 for part in inner.values(filters if position == len(names) else []):

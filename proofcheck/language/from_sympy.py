@@ -6,6 +6,7 @@ Where the two notations differ, the difference is written out, unless the declar
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
@@ -23,6 +24,7 @@ from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.assumptions import spelling
 from proofcheck.language.builder import BUILT_IN
+from proofcheck.language.gaps import gaps
 from proofcheck.language.nodes import Node
 from proofcheck.language.ranges import INTEGERS, ONE, ZERO, Ranges
 from proofcheck.language.terms import conjunction, free_names, fresh_name, literal, relation
@@ -54,7 +56,8 @@ def from_sympy(expr: Any, ranges: Ranges | None = None) -> Node:
         return literal(fmpq(expr.numerator, expr.denominator))
     if not isinstance(expr, sp.Basic | bool | float):
         raise InputError(f"a {type(expr).__name__} is not a sympy expression")
-    return _Converter(_names(expr) if isinstance(expr, sp.Basic) else {}, ranges or Ranges()).node(expr)
+    converter = _Converter(_names(expr) if isinstance(expr, sp.Basic) else {}, ranges or Ranges())
+    return converter.joined(expr, outermost=True) if type(expr) is sp.And else converter.node(expr)
 
 
 def declared_name(expr: Any) -> str | None:
@@ -105,6 +108,9 @@ def _step(node: Node, by: int) -> Node:
 class _Converter:
     names: dict[Any, str]
     ranges: Ranges
+
+    def assuming(self, condition: Node) -> _Converter:
+        return replace(self, ranges=self.ranges.assuming(condition))
 
     def nodes(self, exprs: Iterable[Any]) -> tuple[Node, ...]:
         return tuple(map(self.node, exprs))
@@ -257,10 +263,14 @@ class _Converter:
         *cases, (last, always) = expr.args
         if always is not sp.true:
             raise InputError(f"`{expr}` has no value outside its conditions", None, "end it with `(value, True)`")
-        node = self.node(last)
-        for value, condition in reversed(cases):
-            test = self.node(condition)
-            node = n.Conditional(test, replace(self, ranges=self.ranges.assuming(test)).node(value), node)
+        rest, branches = self, []
+        for value, condition in cases:
+            test = rest.node(condition)
+            branches.append((test, rest.assuming(test).node(value)))
+            rest = rest.assuming(n.Not(test))
+        node = rest.node(last)
+        for test, then in reversed(branches):
+            node = n.Conditional(test, then, node)
         return node
 
     def _with_limits(self, expr: Any, limits: tuple[Any, ...]) -> Node:
@@ -309,22 +319,52 @@ class _Converter:
             case Relational():
                 return relation(self.node(expr.lhs), expr.rel_op, self.node(expr.rhs))
             case sp.And() | sp.Or():
-                # Sympy forgets the order. The shorter come first, so that `x > 0` still guards `log(x) < 1`.
-                parts = sorted(expr.args, key=lambda part: sum(1 for _ in sp.preorder_traversal(part)))
-                return _folded("and" if isinstance(expr, sp.And) else "or", self.nodes(parts))
+                return self.joined(expr)
             case sp.Not():
                 return n.Not(self.node(expr.args[0]))
             case sp.Implies():
-                return n.Logic("or", n.Not(self.node(expr.args[0])), self.node(expr.args[1]))
+                test = self.node(expr.args[0])
+                return n.Logic("or", n.Not(test), self.assuming(test).node(expr.args[1]))
             case sp.Equivalent():
                 return n.Compare(
                     ("==",) * len(expr.args[1:]), tuple(n.Call("ind", (x,)) for x in self.nodes(expr.args))
                 )
             case sp.ITE():
-                return n.Conditional(*self.nodes(expr.args))
+                test = self.node(expr.args[0])
+                then = self.assuming(test).node(expr.args[1])
+                return n.Conditional(test, then, self.assuming(n.Not(test)).node(expr.args[2]))
             case sp.Contains():
                 return n.Member(*self.nodes(expr.args))
         raise _unsupported(expr)
+
+    def joined(self, expr: Any, *, outermost: bool = False) -> Node:
+        """Sympy forgets the order of an And or Or, so no part may be undefined where a later one would decide.
+
+        An outermost And is true at the same points in any order.
+        """
+        word, rest, nodes = "and" if isinstance(expr, sp.And) else "or", self, []
+        parts = sorted(expr.args, key=lambda part: sum(1 for _ in sp.preorder_traversal(part)))
+        while parts:
+            first = rest._safest(parts) if parts[1:] else None
+            if first is None and parts[1:] and not outermost:
+                rest.nodes(parts)  # a part's own error says more
+                message = f"several parts of `{expr}` may be undefined, and sympy does not keep their order"
+                raise InputError(message, None, f"narrow the ranges in `given`, use Implies, or {_AS_TEXT}")
+            part, node = first or (parts[0], rest.node(parts[0]))
+            parts.remove(part)
+            nodes.append(node)
+            rest = rest.assuming(node if word == "and" else n.Not(node)) if parts else rest
+        return _folded(word, nodes)
+
+    def _safest(self, parts: list[Any]) -> tuple[Any, Node] | None:
+        """A part, with its node, that has a value wherever any of the others has."""
+        found = []
+        for part in parts:
+            with suppress(InputError):  # it may need another as its guard
+                if not (own := gaps(node := self.node(part), self.ranges)):
+                    return part, node
+                found.append((part, node, own))
+        return next(((part, node) for part, node, own in found if all(own <= other for *_, other in found)), None)
 
     def _set(self, expr: Any) -> Node:
         if (named := _NAMED_SETS.get(expr)) is not None:

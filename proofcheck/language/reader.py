@@ -13,7 +13,7 @@ from proofcheck.language.nodes import Clause, Index, Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Problem, Random
 from proofcheck.language.source import Source
 from proofcheck.language.syntax import ParseTree, parse_tree
-from proofcheck.language.terms import map_children
+from proofcheck.language.terms import map_children, without_constants
 from proofcheck.language.text import to_text
 
 
@@ -110,7 +110,11 @@ class Reader:
             name, values = subtrees(last)
             domain = builder.domain(values)
             self.kinds.member(domain, {})
-            return [(Parameter(_name(builder, each), domain), builder.place(each)) for each in [*names, name]]
+            lines: list[tuple[Line, Place]] = []
+            for each in [*names, name]:
+                lines.append((Parameter(declared := _name(builder, each), domain), builder.place(each)))
+                domain = without_constants(domain, {declared})
+            return lines
         if names and last.data == "number":
             raise builder.error(last, "a number stands alone after a comma", NUMBER_HINT)
         if names:

@@ -40,7 +40,8 @@ _SIGNS = {
 }
 RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n", strict=True))
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?([A-Z]+)")
-_PIECES = re.compile(rf"#[^\n]*|(?<![\w.])[0-9]+⁄[0-9]+(?!\.?[0-9])|[{''.join(RAISED)}]+|[^\x00-\x7f]")
+_COMMENT = r"#[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*"  # up to any line end of `str.splitlines`
+_PIECES = re.compile(rf"{_COMMENT}|(?<![\w.])[0-9]+⁄[0-9]+(?!\.?[0-9])|[{''.join(RAISED)}]+|[^\x00-\x7f]")
 _gathered: ContextVar[list[Path] | None] = ContextVar("gathered", default=None)
 
 
@@ -82,7 +83,7 @@ class Source:
         found: list[Source] = []
         pending: list[str] = []
         depth = 0
-        for number, text in enumerate([*self.text.split("\n"), None]):
+        for number, text in enumerate([*self.text.splitlines(), None]):
             code = (text or "").partition("#")[0]
             if text is not None and (pending or Source(code).plain[0].strip()):
                 pending.append(text)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -11,15 +11,16 @@ from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.from_sympy import from_sympy
 from proofcheck.language.nodes import Node
+from proofcheck.language.problem import Definition, Random, Scope
 from proofcheck.language.ranges import Ranges
 from proofcheck.language.reader import Reader
-from proofcheck.language.terms import free_names, map_children, substitute, walk, without_constants
+from proofcheck.language.terms import free_names, map_children, mentioned_names, substitute, walk, without_constants
 from proofcheck.language.to_sympy import to_sympy
 
 
 def handed_out(node: Node, ranges: Ranges) -> Node:
     """An equal copy, no part of which has a truth value. The parts outside any index or average keep the ranges."""
-    inside = Ranges() if isinstance(node, n.Reduce | n.Integral | n.Average) else ranges
+    inside = Ranges(ranges.scope) if isinstance(node, n.Reduce | n.Integral | n.Average) else ranges
     node = map_children(node, lambda child: handed_out(child, inside))
     copy = type(node)(*node.fields).placed(node.place)
     copy.__dict__.update(_ranges=ranges, _handed_out=True)
@@ -45,7 +46,8 @@ def substituted(node: Node, arguments: tuple[Any, ...], *, simultaneous: bool) -
     for group in [pairs] if simultaneous or isinstance(given, Mapping) else [[pair] for pair in pairs]:
         ranges = _ranges(node)
         values = {_name(old): _value(new, ranges) for old, new in group}
-        _check_draws(node, values, ranges)
+        _check_reach(node, values, ranges.scope)
+        _check_draws(node, values, ranges.scope)
         node = substitute(node, values)
         node = handed_out(without_constants(node, free_names(node)), ranges.forgetting(values))
     return node
@@ -68,11 +70,31 @@ def _value(new: Any, ranges: Ranges) -> Node:
     return from_sympy(sp.Tuple(*new) if isinstance(new, list | tuple) else new, ranges)
 
 
-def _check_draws(node: Node, values: Mapping[str, Node], ranges: Ranges) -> None:
+def _behind(names: Iterable[str], scope: Scope) -> set[str]:
+    """What the definitions and laws of these names mention, directly or not."""
+    names, found = set(names), set[str]()
+    for name, line in reversed(scope.declared.items()):
+        if name in names or name in found:
+            if isinstance(line, Definition):
+                found |= mentioned_names(line.body).difference(line.parameters)
+            elif isinstance(line, Random):
+                found.update(*map(mentioned_names, line.arguments))
+    return found
+
+
+def _check_reach(node: Node, values: Mapping[str, Node], scope: Scope) -> None:
+    """A definition or a law is not part of the statement, and would keep the old name."""
+    for kept in sorted(mentioned_names(node) - values.keys()):
+        if missed := sorted(values.keys() & _behind([kept], scope)):
+            hint = "give the value to `check`, `evaluate` or `latex`, or call `.doit()` first"
+            raise InputError(f"`{missed[0]}` cannot be replaced: `{kept}` depends on it", None, hint)
+
+
+def _check_draws(node: Node, values: Mapping[str, Node], scope: Scope) -> None:
     """A `P` or `E` binds what it draws: that can be neither replaced nor brought in from outside."""
     for part in walk(node):
         if isinstance(part, n.Average):
             for name in sorted(values.keys() & free_names(part) & free_names(node)):
-                names = (n.Name(name), *map(n.Name, free_names(values[name])))
-                if any(each in part.over or ranges.scope.random(each) for each in names):
+                names = map(n.Name, {name, *mentioned_names(values[name])})
+                if any(each in part.over or scope.random(each) for each in names):
                     raise InputError(f"`{name}` cannot be replaced by `{values[name]}`: `{part}` draws one of them")

@@ -39,8 +39,24 @@ class Expression(Source):
         return Expression(to_text(from_sympy(expr, _Unread())), file, expr=expr)
 
 
+@dataclass(frozen=True)
+class Value(Source):
+    """The text of a value, with those `parts` of it that were printed from sympy or Python."""
+
+    parts: tuple[Any, ...] = ()
+
+    def checked(self, reader: Reader) -> Source:
+        """Refuses a part whose text means something else after the reader's lines."""
+        for part in self.parts:
+            check_constants(part, reader.kinds.scope.declared)
+            reader.written(from_sympy(part), self.place())
+        return Source(self.text, self.file)
+
+
 def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
     """The text to read next. As a `line`, `Contains(symbol, set)` declares the symbol if it is new."""
+    if isinstance(source, Value):
+        return source.checked(reader)
     if not isinstance(source, Expression):
         return source
     declared, ranges = reader.kinds.scope.declared, Ranges.of(reader.lines)

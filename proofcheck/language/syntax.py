@@ -73,15 +73,19 @@ def _too_deep(source: Source, at: int) -> InputError:
 
 
 def _check_brackets(source: Source) -> None:
-    """Half-open intervals mix round and square brackets, so only their number can be checked."""
+    """Half-open intervals mix round and square brackets, so of those only the number can be checked."""
     opened = []
-    for match in re.finditer(r"[][(){}]", source.plain[0]):
+    text, offsets = source.plain
+    for match in re.finditer(r"[][(){}]", text):
         if match[0] in "([{":
             opened.append(match)
             if len(opened) > limits.NESTING:
                 raise _too_deep(source, match.start())
         elif opened:
-            opened.pop()
+            pair = source.text[offsets[opened.pop().start()]] + source.text[offsets[match.start()]]
+            if pair not in ("⌊⌋", "⌈⌉") and not set(pair).isdisjoint("⌊⌋⌈⌉"):
+                message = f"this `{pair[1]}` is not the partner of `{pair[0]}`"
+                raise InputError(message, source.plain_place(*match.span()), "write `floor(x)` or `ceil(x)`")
         else:
             raise InputError(f"this `{match[0]}` closes nothing", source.plain_place(*match.span()), "remove it")
     if opened:

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from proofcheck.arithmetic.real import Rational
 from proofcheck.language.nodes import (
+    Apply,
     Binary,
     Call,
     Clause,
@@ -74,6 +75,11 @@ def free_names(node: Node) -> frozenset[str]:
             names = frozenset().union(*map(free_names, children(node)))
     node.__dict__["_free"] = names
     return names
+
+
+def mentioned_names(node: Node) -> frozenset[str]:
+    """The free names, and those of the definitions that are applied."""
+    return free_names(node).union(part.name for part in walk(node) if isinstance(part, Apply))
 
 
 def fresh_name(name: str, taken: Collection[str]) -> str:

@@ -20,7 +20,7 @@ from proofcheck.language import nodes as n
 from proofcheck.language.nodes import Node
 from proofcheck.language.ranges import ONE, ZERO, Ranges
 from proofcheck.language.reader import Reader
-from proofcheck.language.terms import literal, relation, substitute
+from proofcheck.language.terms import conjunction, literal, relation, substitute
 
 _CONSTANTS = {"e": sp.E, "pi": sp.pi, "oo": sp.oo}
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
@@ -140,9 +140,12 @@ class _Exporter:
             return self._cases(arguments[0], 1, 0)
         if name == "binomial":  # sympy continues it past 0..n, unless n is a natural number
             top, k = arguments
+            if self.ranges.holds(relation(top, "<", ZERO)):
+                return sp.S.Zero
             natural = self.ranges.integer(top) and self.ranges.holds(relation(top, ">=", ZERO))
-            if not natural and not self.ranges.holds(within := relation(k, "<=", top)):
-                return self._cases(within, sp.binomial(*map(self.value, arguments)), 0)
+            within = [end for end in (relation(k, ">=", ZERO), relation(k, "<=", top)) if not self.ranges.holds(end)]
+            if within and not natural:
+                return self._cases(conjunction(within), sp.binomial(*map(self.value, arguments)), 0)
         entry = FUNCTIONS.get(name)
         if entry and entry.sympy:
             return getattr(sp, entry.sympy)(*map(self.value, arguments))

@@ -24,10 +24,20 @@ from proofcheck.language.text import line_text, to_text
         ("n in {1, 1.234,5}", "one number or 2"),
         ("w := [1,500, 2,500]", "one number or 2"),
         ("w := [1/1,500, x]", "one number or 2"),
-        ("max(1,500,x) > 0", "one number or 2"),
+        ("max(1,500, x) > 0", "one number or 2"),
         ("min(x, 2,5*x) > 0", "one number or 2"),
         ("log(1,024) > 0", "starts with a 0"),
-        ("log(2,500*x) > 0", "one number or 2"),
+        ("n in {10, 100, 1,500}", "one number or 2"),
+        ("n in {10,100,1,500}", "one number or 2"),
+        ("n in {10, 100,1,500}", "one number or 2"),
+        ("n in {1,500,2,500}", "one number or 2"),
+        ("i, j in {1..3}", "whole range"),
+        ("⌊x⌉ > 0", "not the partner"),
+        ("⌈x⌋ > 0", "not the partner"),
+        ("⌊x) > 0", "not the partner"),
+        ("x > 0·5", "decimal point"),
+        ("n in 1..3\nall(k <= n for n, k in 1..n)", "range that it shares"),
+        ("all(k <= e for e, k in 1..e)", "range that it shares"),
         ("n in 1..1,500", "in one piece"),
         ("n in 1..1 500", "in one piece"),
         ("n in 1..1\u202f000", "in one piece"),
@@ -65,6 +75,10 @@ def test_text_with_two_readings_is_refused(line, words):
         ("R := 2", "5 in R and [5, 6] in R^2 and 5 not in [-R, R] and all(5 in R for R in 1..2)"),
         ("R := {1, 2}", "5 not in R and 5 in ℝ and all(5 in R for R in {1, 2})"),
         ("R := 2\nf(R) := size({k for k in R})", "f(1..3) == 3 and all(5 not in R for R in subsets(1..2))"),
+        ("", "size({16,32,64,128}) == 4 and size({1,10,100}) == size({100,200,300}) == size({64,128,256}) == 3"),
+        ("", "size({50,100}) == 2 and [500,100,200][1] == 500 and log(2,256) == 1/8 and size({-10,-5,1,100}) == 4"),
+        ("", "⌊⌈1/2⌉/2⌋ == 0 and 2·10³ == 2000 and all(k <= 2 for k, n in 1..2)"),
+        ("e, pi, x in [0, e + pi]", "1 < 2"),
         ("(e in [2, 3])\n(pi in [3, 4])", "e < pi"),
         ("f(x) := e*x\ne := 1\nP := 2\nBinomial := 3\nsimplex := 4", "f(e) > P and [1] in simplex(e)"),
     ],
@@ -73,6 +87,19 @@ def test_meaning_is_kept_when_read_and_when_printed(given, claim):
     problem = read_problem(given, claim)
     assert Evaluator(problem.scope).value(problem.statement) is True
     assert read_problem("\n".join(map(line_text, problem.lines)), to_text(problem.statement)) == problem
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", "\x85", "\u2028", "\u2029", "\f"])
+def test_a_comment_ends_with_its_line(end):
+    plain = read_problem("x in R\nx > 1", "x > 0 and x > 2")
+    assert read_problem(f"x in R # any{end}x > 1", "x > 0 and x > 2") == plain
+    if end != "\f":
+        assert read_problem("x in R\nx > 1", f"x > 0 # first{end} and x > 2") == plain
+
+
+def test_quotes_do_not_make_a_second_id(cli):
+    run = cli("check", "f.toml", files={"f.toml": '["a.b"]\nclaim = "2 < 1"\n[a.b]\nclaim = "1 < 2"\n'})
+    assert (run.code, "`a.b` is used twice" in run.err) == (2, True)
 
 
 def test_a_radius_leaves_the_reals_alone():

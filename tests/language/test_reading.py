@@ -28,7 +28,7 @@ def test_the_grammar_has_no_conflicts():
         ("", "-2^2 == -4 and 2^3^2 == 512 and 2**-1 == 1/2 and 12/2/3 == 2 and 1 - 2 - 3 == -4"),
         ("", "size(1..2 + 3) == 5 and 3 in 0..7/2 and 4 not in 0..7/2"),
         ("e := 2\ngamma := 3\nP := 4\nlambda := 5", "e + gamma(gamma) + P + lambda + P(1 < 2) == 14"),
-        ("δ := 1/2", "2 × delta − 1 = 0 and δ² ≤ 1 and 1 ≠ 2 and 3·2 ≥ 6"),
+        ("δ := 1/2", "2 × delta − 1 = 0 and δ² ≤ 1 and 1 ≠ 2 and 3 · 2 ≥ 6"),
         ("k := 2\nf(x) := sum(k*x for k in 1..3)", "f(k) == 12"),
         ("n := 5\ng := n", "sum(g for n in 1..2) == 10"),
         ("f(x) := x + 1", "f(f(f(0))) == 3"),

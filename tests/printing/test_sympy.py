@@ -148,6 +148,9 @@ def test_assumptions_on_indices_and_entries():
 
 
 positive, i = sp.Symbol("t", positive=True), sp.Idx("i", (1, n))
+f = sp.Function("f")
+ENTRIES = "n in 1..3\np in {0, 1}^n\nk in 0..n"
+UNDRAWN = "n in 0..5\nS ~ Binomial(n - 2, 1/2)"
 
 
 @pytest.mark.parametrize(
@@ -163,6 +166,15 @@ positive, i = sp.Symbol("t", positive=True), sp.Idx("i", (1, n))
         ("n in -3..3", sp.Sum(abs(positive), (positive, 1, n)) >= 0, "may be reversed"),
         ("t ~ Binomial(2, 1/2)\nt > 0", E(positive) > 1, "is positive"),
         ("n in 1..\ni in 0..n", i**2 >= i, "sympy assumes that `i >= 1`"),
+        ([sp.Contains(sp.Symbol("l"), sp.Interval(0, 1))], sp.Symbol("ℓ") <= 1, "two different symbols"),
+        ("x, y in R", sp.Or(sp.log(x) > 0, 1 / y > 0), "does not keep their order"),
+        ("x, y in R", sp.Not(sp.And(sp.sqrt(x) > 1, sp.sqrt(y) > 1)), "does not keep their order"),
+        ("n in 1..6", sp.Sum(k, (k, 1, n * (n + 1) / 4)) >= 0, "may not be whole"),
+        ("n in 1..6", sp.Sum(k, (k, 1, n**2 / 2)) >= 0, "may not be whole"),
+        ("n in {2, 3}", sp.Sum(k, (k, 1, n / 2)) >= 0, "may not be whole"),
+        ("n in 1..6\nf(u) := u/2", sp.Sum(k, (k, 1, f(n))) >= 0, "may not be whole"),
+        ("n in {1/2}\nf(u) := n", sp.Sum(sp.Sum(k, (k, 1, f(1))), (n, 1, 2)) >= 0, "may not be whole"),
+        ("p in simplex(3)\nk in 0..3", sp.Or(sp.Eq(k, 1), p[k] <= 1), "may be below 1"),
         ([sp.Contains(sp.Dummy("x"), sp.Interval(0, 1))], sp.Dummy("x") <= 1, "two different symbols"),
     ],
 )
@@ -192,6 +204,29 @@ def test_the_lines_of_a_setting_count_too():
         ("n, k in 0..6", sp.binomial(n, k) <= 2**n, "proved"),
         ("n in 0..5\nk in {n}", sp.KroneckerDelta(n, k, (1, 3)) >= 1, "refuted"),
         (["n in 1..4", sp.Contains(i, sp.Range(1, n + 1))], i**2 >= i, "proved"),
+        (UNDRAWN, sp.Sum(k, (k, 3, n)) >= 0, "refuted"),
+        (UNDRAWN, sp.Piecewise((E(S), n >= 3), (sp.Sum(k, (k, 3, n)), True)) >= 0, "refuted"),
+        (["x in {0, 2}", sp.Or(x**2 + x < 1, sp.Ne(1 / x, 1))], x > 0, "refuted"),
+        (["x in {0, 2}", "g := 1/x", sp.Or(x**2 + x < 1, sp.Symbol("g") < 1)], x > 0, "refuted"),
+        ("x in {-1, 2}\ny in {1}", sp.Or(x * y <= 0, sp.log(x) > 0), "proved"),
+        ("x in {1, 2}", sp.Or(sp.And(1 / x > 0, sp.log(x) < 1), sp.sqrt(x) > 3), "proved"),
+        ("x in {-1, 1, 9}", sp.Or(x <= 0, sp.log(x) < 1, sp.sqrt(x) > 2), "proved"),
+        ("x in {1, 2}\nS ~ Binomial(x, 1/2)\nf(u) := u", sp.Or(f(x) > 1, P(S > 0) < 1, E(S) < 0), "proved"),
+        ("x in (0, 1)", sp.Or(sp.sqrt(sp.log(1 / x)) >= 0, sp.sqrt(sp.log(2 / x)) < 0), "proved"),
+        ("x in {1, 2}", sp.Or(sp.Integral(y, (y, 0, x)) > 0, sp.Integral(y**2, (y, 0, x)) < 0), "proved"),
+        (ENTRIES, sp.Or(sp.Not(sp.Contains(k, sp.Range(1, n + 1))), p[k] <= 1), "proved"),
+        (ENTRIES, sp.Implies(k >= 1, p[k] <= 1), "proved"),
+        (ENTRIES, sp.Or(sp.Eq(k, 0), p[k] <= 1), "proved"),
+        (ENTRIES, sp.Or(sp.Eq(k, 0), p[k] <= 0, p[n] >= 0), "proved"),
+        (ENTRIES, sp.Piecewise((0, sp.Eq(k, 0)), (p[k], True)) <= 1, "proved"),
+        (f"{ENTRIES}\nk != 0", p[k] <= 1, "proved"),
+        ("n in 1..6", sp.Sum(k, (k, 1, n * (n + 1) / 2)) >= 1, "proved"),
+        ("n in 1..6", sp.Sum(k, (k, 1, n**2 / 2 + n / 2)) >= 1, "proved"),
+        ("n in 1..6\nf(u) := 2*u", sp.Sum(k, (k, 1, f(n))) >= 1, "proved"),
+        ("x in 1..6\nn := sum(j for j in 1..x)", sp.Sum(k, (k, 1, n)) >= 1, "proved"),
+        ("x in 1..6\nn := max(j for j in 1..x)", sp.Sum(k, (k, 1, n)) >= 1, "proved"),
+        ("n in {2, 4, 8}", sp.Sum(k, (k, 1, n / 2)) >= 1, "proved"),
+        ("n in {2^j for j in 1..3}", sp.Sum(k, (k, 1, n)) >= 1, "proved"),
         ("x in [0, 1]\nexp(t) := t", sp.Function("exp")(x) <= 1, "proved"),
         ("x in {1, 2}", sp.Integral(abs(positive), (positive, 0, x)) >= 0, "proved"),
     ],
@@ -225,6 +260,7 @@ def test_no_guard_is_added_where_the_ranges_show_that_none_is_needed(given, text
     [
         ("S ~ Binomial(5, 1/2)\nS >= 3", "E(sum(k for k in 3..S))"),
         ("S ~ Binomial(5, 1/2)", "sum(E(sum(k for k in j..S)) for j in 0..S)"),
+        (UNDRAWN, "sum(k for k in 3..n)"),
         ("n in 5..", "sum(sum(k for k in 3..n) for n in 0..4)"),
         ("n in 0..\nm in n..", "sum(sum(k for k in n..m) for n in 0..9)"),
         ("x, y in -9..9\nx >= x*y", "sum(k for k in 1..x*y)"),
@@ -245,10 +281,36 @@ def test_export_keeps_the_claims_meaning():
     assert exported("binomial(x, 2)", x=sp.S.Half) == exported("binomial(x, y)", x=-1, y=2) == 0
     assert exported("sum(k*count(j < k for j in 1..x) for k in 1..x)", x=3) == 8
     assert exported("ind(count(j < y for j in 1..x) > 1)", x=3, y=3) == 1
+    assert exported("binomial(-1, y)", y=-1) == exported("binomial(x, y)", x=-1, y=-2) == 0
     assert exported("kl(x, y)", x=sp.S.Half, y=0) == sp.oo
     assert exported("ind(2 in x..y)", x=sp.S.Half, y=3) == 1
     assert exported("max(j for k in 1..x for j in 1..k)").free_symbols == {x}
     assert Claim("c", given="p in simplex(2)", claim="p in {[0, 1], [1, 0]}").statement.doit() != sp.false
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "message"),
+    [
+        ("P(S >= x) < 1", x, "f(0)", "draws one of them"),
+        ("L == 2*n", n, 2, "`L` depends on it"),
+        ("g(1) == 2*n", n, 2, "`g` depends on it"),
+        ("E(S) == n/2", n, 2, "`S` depends on it"),
+    ],
+)
+def test_substitution_is_refused_where_it_would_not_reach_or_would_capture(text, old, new, message):
+    given = "x in R\nn in 1..\nS ~ Binomial(n, 1/2)\nf(u) := S + u\nL := 2*n\ng(u) := L*u"
+    with pytest.raises(InputError, match=message):
+        Claim("c", given=given, claim=text).statement.subs(old, new)
+
+
+def test_a_sympy_value_never_means_the_claims_own_function():
+    given, point = "x in R\ngamma(u) := 0", {"x": sp.gamma(sp.Rational(1, 3))}
+    with pytest.raises(InputError, match="would change its meaning"):
+        Claim("c", given=given, claim="x < 1").evaluate(point)
+    with pytest.raises(InputError, match="would change its meaning"):
+        Claim("c", given=given, claim="x < 1", try_=[point])
+    with pytest.raises(InputError, match="a point is a dict"):
+        Claim("c", given=given, claim="x < 1", try_={"x": 1})
 
 
 def test_substitution():
