@@ -1,7 +1,8 @@
 """Claims read from a LaTeX manuscript, so that the formula checked is the formula printed.
 
 files, macros, program      what TeX does that can be followed; scopes, conditionals and doubts hold what cannot
-document, placement         TeX's tokens, with macros expanded, split into displays and their comments
+document, placement         the prose, gone through for displays and their comments
+interior, expansion         a display's tokens, with macros written out
 scanner, remarks, notation  tokens to marks: what is printed, with the author's symbols replaced
 brackets, layout, forms     marks to a tree, by an LALR grammar that knows no names
 statements                  the tree's statements, their conditions and their labels

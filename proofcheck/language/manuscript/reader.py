@@ -86,7 +86,7 @@ def read_manuscript(path: Path, root: Path | None = None) -> Manuscript:
 def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome]:
     """Every display in order. With `unmarked`, those that no comment marks are read as well."""
     document = Document(path, root)
-    comments = Comments(document.expanded)
+    comments = Comments(document.expander.expanded)
     reported = False
     for event in rejoined(document):
         if isinstance(event, Comment):

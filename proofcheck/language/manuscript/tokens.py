@@ -171,6 +171,13 @@ class Stream:
     def accept(self, text: str) -> bool:
         return self.peek() == text and self.next() is not None
 
+    def take(self, text: str) -> bool:
+        """As `accept`, with no space before it."""
+        token = self.next()
+        if token and token.text != text:
+            self.push([token])
+        return token is not None and token.text == text
+
     def until(self, closer: str, owner: Token) -> list[Token]:
         """The tokens before the first `closer` that is outside all braces."""
         found: list[Token] = []
