@@ -27,6 +27,24 @@ d(y^2)/(dy) = 2y                                        a derivative
 \frac{\partial x}{\partial y} = 0                       is a derivative
 d(y^2) = 2y \, dy                                       a differential
 \int_0^1 x \, dy(x) \le 1                               against a measure
+\frac{d^2}{(dy)^2} y^2 = 2                              a derivative
+d(xy) = x dy + y dx                                     a differential
+d(y^2) = 2y dy                                          a differential
+\mathbb{E}[S \mid q = 1/2] = n/2                        the choice of a law
+\Pr(S = 0; q = 1/2) = 2^{-n}                            the choice of a law
+\underbrace{\mathbb{E}}_{\text{fair}}[S] = n/2          holds a condition
+S \overset{(D)}{=} n - S                                qualifies the relation
+x^2 \underbrace{\le}_{(0,1)} x                          holds a condition
+\underbrace{x^2 \le x}_{\text{unit interval}}           holds a condition
+x^2 \le x \tag{$[0,1]$}                                 holds a condition
+x^2 \overset{\text{by Lemma 1 in } (0,1)}{\le} x        qualifies the relation
+x^2 \le x \quad \text{by Lemma 1 in $(0,1)$}            not understood
+x^2 \le x \; [0 \le x \le 1]                            an indicator
+x^2 \le x \quad \{0 \le x \le 1\}                       a second statement
+\left(\!\!\binom{n}{2}\!\!\right) = \binom{n+1}{2}      multisets
+n \le n^2 \quad \forall n \in [1, 2]                    the printed range
+n \le n^2 \quad \text{for } n \in (0, 2)                the printed range
+q^2 \le q \quad \text{for } 0 < q < 2                   the printed range
 w_{(1)} \le w_{(n)}                                     an order statistic
 w_{[1]} \ge w_{[n]}                                     an order statistic
 F_{(1), 1} \le 1                                        an order statistic
@@ -90,6 +108,8 @@ a \overset{(c)}{\le} b \overset{(d)}{=} c                       a <= b == c
 a \overset{\eqref{eq:x}}{\le} b \overset{\text{def}}{=} c       a <= b == c
 a \stackrel{\text{Lemma 3}}{\le} b \overset{(*)}{<} c           a <= b < c
 a \le b \tag{by H\"older's inequality}                          a <= b
+d(x + y) > \Pr(S > 0; S < n)                                    d*(x + y) > P(S > 0 and S < n)
+q < n \quad \text{for } 0 < q \le 1/n                           q < n
 a \le b \tag{P1}                                                a <= b
 a \le b \quad \text{(Cauchy--Schwarz)}                          a <= b
 a \le b \qquad \text{by convexity of } \exp                     a <= b
@@ -160,6 +180,10 @@ SHARED = "".join(f"% proofcheck-all: {line}\n" for line in ("j, M in 1..", "j >=
     [
         ("", r"j^2 \ge 2j \quad \forall j \in [M]", "bound by this quantifier"),
         ("", r"j^2 \ge 2j, \quad j = 1, \dots, M", "bound by this quantifier"),
+        ("", r"j^2 \ge 2j, \quad 1 \le j \le M", "its range printed"),
+        ("", r"j^2 \ge 2j \quad \text{where } j \in [M]", "its range printed"),
+        ("", r"j^2 \ge 2j \quad \text{for } j \ge 1", "its range printed"),
+        ("", r"j^2 \ge 2j \quad \text{where } j = M", "its range printed"),
         ("", r"\sum_{j=1}^M j \ge 6", "only an index"),
         ("", r"\min_j j = 3", "a range that meets `j >= 3`"),
         ("j in (0, 9)", r"j \le j^2", "declared again"),
@@ -168,6 +192,18 @@ SHARED = "".join(f"% proofcheck-all: {line}\n" for line in ("j, M in 1..", "j >=
 def test_a_shared_hypothesis_is_about_one_variable(read, comment, latex, message):
     [(_, error)] = read(f"{SHARED}% proofcheck: {comment}\n\\[{latex}\\]").errors
     assert message in error.message
+
+
+def test_a_printed_condition_narrows_a_shared_hypothesis(read):
+    draft = only(read(SHARED + "% proofcheck:\n\\[ j > 4 \\quad \\text{for } j \\ge 5 \\]"))
+    assert {"j >= 3", "j >= 5"} <= {line.text for line in draft.given}
+
+
+@pytest.mark.parametrize("keyword", ["proofcheck", "proofcheck-all"])
+def test_a_hypothesis_on_a_defined_name_is_about_its_variables(read, keyword):
+    shared = "".join(f"% proofcheck-all: {line}\n" for line in ("s in 0..", "u := s + 1", "u >= 2"))
+    [(_, error)] = read(f"{shared}\n% {keyword}: s in (0, 2)\n% proofcheck:\n\\[ u \\ge 2 \\]").errors
+    assert "`s` is declared again" in error.message
 
 
 def test_a_shared_declaration_ends_the_hypotheses_on_the_old_variable(read):

@@ -100,6 +100,24 @@ UNSETTLED = {
     "if it exists": case(ONE + r"\InputIfFileExists{defs}{}{}", defs_tex=TWO),
     "include guard": case(ONE + r"\input{defs}", defs_tex="\\ifdefined\\loaded\\endinput\\fi\n" + TWO),
     "includeonly": case(r"\def\C{2}\includeonly{}", r"\include{defs}", defs_tex=r"\def\C{1}"),
+    "braced built name": case(ONE + r"\expandafter\renewcommand\expandafter{\csname C\endcsname}{2}"),
+    "expanded argument": case(ONE + r"\ExpandArgs{c}\renewcommand{C}{2}"),
+    "definer by name": case(ONE + r"\UseName{def}\C{2}"),
+    "switch by csuse": case(r"\usepackage{etoolbox}\newif\iflong\csuse{longtrue}" + SWITCH),
+    "switch by nameuse": case(r"\newif\iflong\makeatletter\@nameuse{longtrue}\makeatother" + SWITCH),
+    "input by name": case(ETOOLBOX + r"\csuse{input}{defs}", defs_tex=TWO),
+    "second variable of a loop": case(ONE, r"\foreach \i/\C in {1/2}{", after="}"),
+    "counter of a loop": case(ONE, r"\foreach \i [count=\C from 2] in {1}{", after="}"),
+    "argument of an environment": case(
+        ONE + r"\NewDocumentEnvironment{with}{mm}{\renewcommand{#1}{#2}}{}", r"\begin{with}{\C}{2}", after=r"\end{with}"
+    ),
+    "halves of an environment": case(r"\def\C{2}", "\\minipage{5cm}\n\\def\\C{1}\n\\endminipage"),
+    "built endinput": case(r"\def\C{2}\input{defs}", defs_tex="\\csname endinput\\endcsname\n\\def\\C{1}"),
+    "guard of a package": case(r"\def\C{2}\usepackage{my}", my_sty="\\def\\guard{\\endinput}\\guard\n\\def\\C{1}"),
+    "search path": case(ONE + r"\makeatletter\def\input@path{{sty/}}\makeatother\usepackage{my}", sty__my_sty=TWO),
+    "any suffix": case(ONE + r"\InputIfFileExists{defs.mac}{}{}", defs_mac=TWO),
+    "provided symbol": case(r"\providecommand{\succ}{\le}", display=r"\[ 2 x \succ 1 \]"),
+    "provided by commath": case(r"\usepackage{commath}\providecommand{\abs}[1]{#1}", display=r"\[ \abs{-2}x \le 1 \]"),
     "written file": case(
         ONE + "\n\\begin{filecontents*}[overwrite]{defs.tex}\n" + TWO + "\n\\end{filecontents*}\n\\input{defs}",
         defs_tex="",
@@ -111,6 +129,7 @@ FOLLOWED = {
     "switch by let": case(r"\let\iflong\iftrue " + SWITCH),
     "switch in a group": case(r"\newif\iflong\longtrue", r"{\longfalse}" + SWITCH),
     "global with a prefix": case(ONE, r"{\global\long\def\C{2}}"),
+    "global before relax": case(ONE, r"{\global\relax\def\C{2}}"),
     "rest of the line": case(ONE + r"\input{defs}", defs_tex="\\endinput\\def\\C{2}\n\\def\\C{1}"),
     "class": case(r"\documentclass{my}\providecommand{\C}{1}", my_cls=r"\LoadClass{article}\def\C{2}"),
     "file of a package": case(ONE + r"\usepackage{my}", my_sty=r"\input{my.cfg}", my_cfg=TWO),
@@ -149,8 +168,9 @@ def test_what_can_be_followed_is_read(tmp_path, name):
     assert [draft.claim.text for draft in read.drafts] == ["2*x <= 1"]
 
 
-def test_a_symbol_settles_a_macro(tmp_path):
-    files = case(ONE + r"\AtBeginDocument{" + TWO + "}", r"% proofcheck-symbol: \C = 2")
+@pytest.mark.parametrize("earlier", ["", "\\[ 0 < 1 \\]\n"])
+def test_a_symbol_settles_a_macro(tmp_path, earlier):
+    files = case(ONE + r"\AtBeginDocument{" + TWO + "}", earlier + r"% proofcheck-symbol: \C = 2")
     assert [draft.claim.text for draft in manuscript(tmp_path, files).drafts] == ["2*x <= 1"]
 
 
@@ -159,6 +179,8 @@ def test_a_symbol_settles_a_macro(tmp_path):
     [
         ("", r"\subfileinclude{part}"),
         ("", r"\inputfrom{.}{part}"),
+        ("", r"\ExecuteMetaData[part.tex]{tag}"),
+        ("", r"\CatchFileDef{\body}{part.tex}{}\body"),
         (r"\def\load#1{\ifx11\input{#1}\fi}", r"\load{part}"),
         (r"\def\maketitlehook{\input{part}}", ""),
     ],
@@ -166,6 +188,16 @@ def test_a_symbol_settles_a_macro(tmp_path):
 def test_a_file_that_may_be_included_is_reported(tmp_path, preamble, before):
     read = manuscript(tmp_path, case(ONE + preamble, before, part_tex="% proofcheck:\n\\[ 1 < 0 \\]"))
     assert any("part.tex` may be included" in error.message for _, error in read.errors)
+
+
+def test_a_package_may_include_what_it_is_given(tmp_path):
+    files = case(ONE + r"\usepackage{my}\load{defs}", my_sty=r"\def\load#1{\ifx11\input{ch/#1}\fi}", ch__defs_tex=TWO)
+    assert any("may include a file" in error.message for _, error in manuscript(tmp_path, files).errors)
+
+
+def test_a_symbol_has_the_macros_of_its_place(read):
+    text = "\\def\\C{a}\\[ 0 < 1 \\]\n% proofcheck-symbol: \\C = 1\n\\def\\C{b}\n% proofcheck: b in R\n\\[ \\C < a \\]"
+    assert [draft.claim.text for draft in read(text).drafts] == ["b < 1"]
 
 
 def test_pictures_are_no_obstacle(tmp_path):
@@ -216,6 +248,22 @@ OWN, TRUE = "% proofcheck: x >= 1\n", "% proofcheck:\n\\[ x \\le x^2 \\]\n"
         OWN + "% \\[ 1 \\le x \\]\n" + TRUE,
         OWN + "We have $x \\le x^2$.\n" + TRUE,
         OWN + "We have $1 \\le x$. Also \\[ x \\le x^2 \\]",
+        *(
+            OWN + between + "\n\\[ x \\le x^2 \\]"
+            for between in (
+                "$1 \\le x$",
+                "We have $1 \\le x$, and also",
+                "For all $x$ we claim $1 \\le x$; moreover",
+                "\\centerline{$\\displaystyle 1 \\le x$}",
+                "$1 \\leqq x$.",
+                "We have $\\claim$.",
+                "% $1 < x$\nLater,",
+                "% \\[ 1 \\le x \\] % proofcheck found this false",
+                "\\section{Next}\nFor all $x$,",
+            )
+        ),
+        *(OWN + between + "\n" + TRUE for between in ("", "% removed\n", "Later, for every $x$,", "\\claim")),
+        "\\[ 1 \\le x \\]\n" + OWN + "\n\\[ x \\le x^2 \\]",
         OWN + "Some words.\n\nOther words \\[ x \\le x^2 \\]",
         OWN + "\\iffalse \\[ 1 \\le x \\] \\fi\n" + TRUE,
         OWN + "\\begin{comment}\n\\[ 1 \\le x \\]\n\\end{comment}\n" + TRUE,
@@ -255,6 +303,8 @@ def test_a_comment_belongs_to_one_formula_or_is_an_error(read, text):
         "\n",
         "% proof sketch: easy\n% proofcheck reads the next display\n",
         "For $x \\ge 1$ we have\n",
+        "Taking $y = x$, each $x \\ge 1$ gives\n",
+        "\n% proofcheck: y in [0, 1]\n",
         "For all $x \\ge 1$, the following holds.\n",
         "\\begin{lemma}[Squares]\\label{l}\nLet $x \\ge 1$. Then\n",
     ],

@@ -15,7 +15,7 @@ from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
 from proofcheck.language.manuscript.shapes import ONE, TWO, ZERO
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Random
-from proofcheck.language.terms import children
+from proofcheck.language.terms import children, conjuncts
 from proofcheck.language.text import line_text
 
 if TYPE_CHECKING:
@@ -48,6 +48,11 @@ def average(reading: Reading, name: str, items: Sequence[Form], at: int) -> list
         values = list(map(reading.value, logic.listed(argument.of("list", parts[:bar]))))
     if len(values) != 1 + (name == "Cov") or (given and name not in ("P", "E")):
         raise InputError(f"`{name}` cannot take these arguments", argument.place)
+    has_semicolon = name == "P" and any(mark.token.text == ";" for part in parts[:bar] for mark in part.before)
+    tests = [*(conjuncts(given) if given else ()), *(conjuncts(values[0]) if has_semicolon else ())]
+    if not all(map(reading.is_random, tests)) and not reading.undeclared:
+        hint = "put what is not random after the formula, with `\\text{for}`"
+        raise ambiguous(argument.place, "an event", "the choice of a law", hint)
     node = _average(name, values, over, given).placed(place)
     if name != "E":
         return [Factor(form, reading.scripted(node, argument), at + 2)]

@@ -14,6 +14,7 @@ from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous
 from proofcheck.language.manuscript.reading import Reading, Undeclared
 from proofcheck.language.manuscript.setting import names_in, outlived, read_given
+from proofcheck.language.manuscript.shapes import declared_domain
 from proofcheck.language.manuscript.statements import Condition, Statement
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter
@@ -61,6 +62,11 @@ def _not_declared(missing: Undeclared, reading: Reading) -> InputError:
         hint += f"; or {SYMBOL_HINT}"
     similar = nearest(name, reading.setting.names) if len(name) > 2 else None
     return InputError(f"`{name}` is not declared", missing.place, f"{similar} Or {hint}" if similar else hint)
+
+
+def _wider(form: Form, name: str) -> InputError:
+    hint = f"declare it for this display: `% proofcheck: {name} in ...`"
+    return ambiguous(form.place, "the printed range", f"only the part that `{name}` is declared in", hint)
 
 
 class _Claim:
@@ -132,6 +138,8 @@ class _Claim:
         self._check_restricts(condition, test)
         if condition.word == "all" or (condition.word == "for" and isinstance(test, n.Member)):
             self._check_quantifier(form, test)
+        else:
+            self._check_range(form, test)
         if form.is_letter and condition.word in ("all", "for"):
             return None
         return None if isinstance(test, n.Member) and test.domain == n.REALS else test
@@ -162,8 +170,22 @@ class _Claim:
                 and not form.is_letter
                 and ranges.is_narrower(reading, n.Name(name), test, vague=bool(is_vague))
             ):
-                hint = f"declare it for this display: `% proofcheck: {name} in ...`"
-                raise ambiguous(form.place, "the printed range", f"only the part that `{name}` is declared in", hint)
+                raise _wider(form, name)
+
+    def _check_range(self, form: Form, test: Node) -> None:
+        """Any other condition narrows what the shared comments say, unless it seems to take their place."""
+        reading, setting = self._reading, self._reading.setting
+        for name in filter(None, (names.lookup(reading, each) for each in logic.subjects(form) if each.is_letter)):
+            if not (declared := declared_domain(reading, letter := n.Name(name))):
+                continue
+            for hypothesis in setting.hypotheses_on(name):
+                if not setting.is_repeated(hypothesis) and (
+                    ranges.is_whole_range(letter, test)
+                    or ranges.is_tighter(reading, letter, setting.read(hypothesis.source), test)
+                ):
+                    raise outlived(hypothesis, name, "has its range printed here", form.place)
+            if setting.is_shared(name) and ranges.is_tighter(reading, letter, n.Member(letter, declared), test):
+                raise _wider(form, name)
 
     def _add(self, line: Line) -> None:
         if self._reading.undeclared:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from proofcheck.decoding import legible, stray_byte
 from proofcheck.errors import InputError, nearest
 from proofcheck.language.draft import Draft
-from proofcheck.language.manuscript.displays import Comment, Display
+from proofcheck.language.manuscript.displays import Comment, Display, Event
 from proofcheck.language.manuscript.notation import Notation, Symbol, split_symbol, symbol
 from proofcheck.language.manuscript.scanner import Context, Scanner
 from proofcheck.language.manuscript.scopes import Branch
@@ -46,12 +47,24 @@ class Comments:
         self._block: set[Given] = set()  # from the comments just above, with no other line between
         self._last: Token | None = None
         self._branches: dict[tuple[str, int | None], tuple[Branch, ...]] = {}
+        self._written: deque[tuple[list[Token], Source] | InputError] = deque()  # symbols that are not yet read
         self.symbols: dict[tuple[tuple[str, str], ...], Symbol] = {}
         self.error: InputError | None = None
         self.own = Own()
 
     def setting(self, own: Own) -> Setting:
         return Setting(self._declarations, self._hypotheses, own.lines)
+
+    def with_macros(self, events: Iterable[Event]) -> Iterator[Event]:
+        """Write out each symbol with the macros in force where it stands, since it may be read later."""
+        for event in events:
+            token = event.token if isinstance(event, Comment) else None
+            if token and (match := _COMMENT.match(token.text)) and match[1].lower() == "proofcheck-symbol":
+                try:
+                    self._written.append(self._written_out(token, match.end()))
+                except InputError as error:
+                    self._written.append(error)
+            yield event
 
     def read(self, comment: Comment) -> None:
         token, last = comment.token, self._last
@@ -63,9 +76,9 @@ class Comments:
         keyword = match[1].lower() if match else ""
         try:
             if match and keyword in _KEYWORDS:
-                line = Source(token.text[match.end() :].rstrip(), token.place.file, token.place.line)
+                line = _line(token, match.end())
                 if keyword == "proofcheck-symbol":
-                    self._symbol(line, token, match.end())
+                    self._symbol()
                 elif keyword == "proofcheck-all":
                     self._for_all(line)
                 else:
@@ -92,9 +105,11 @@ class Comments:
                     )
                     raise InputError(message, source.place(), "move the comment out of it")
         for hypothesis, about in self._hypotheses.items():
-            for given in own.lines if hypothesis.source in draft.given else ():
-                if given.name in hypothesis.uses and about.setdefault(given.name, given.spelling) != given.spelling:
-                    raise outlived(hypothesis, given.name, "is declared again", given.source.place())
+            for given in (*own.lines, *self._declarations.values()) if hypothesis.source in draft.given else ():
+                name = given.name or ""
+                is_about = (name in hypothesis.uses or name in about) and given.source in draft.given
+                if is_about and about.setdefault(name, given.spelling) != given.spelling:
+                    raise outlived(hypothesis, name, "is declared again", given.source.place())
 
     def _for_next(self, line: Source) -> None:
         if match := _PROBABILITY.match(line.text):
@@ -113,9 +128,17 @@ class Comments:
             if given.name:
                 self._declare(given.name, given)
             else:
-                known = filter(None, map(self._declarations.get, given.uses))
-                self._hypotheses[given] = {each.name: each.spelling for each in known if each.name}
+                self._hypotheses[given] = self._subjects(given)
             self._block.add(given)
+
+    def _subjects(self, hypothesis: Given) -> dict[str, str]:
+        """The declarations that it is about. One on `u := s + 1` is about `s` too."""
+        found, pending = {}, list(hypothesis.uses)
+        while pending:
+            if (name := pending.pop()) not in found and (given := self._declarations.get(name)):
+                found[name] = given.spelling
+                pending += given.uses if ":=" in given.spelling else ()
+        return found
 
     def _declare(self, name: str, given: Given) -> None:
         """A new variable ends the hypotheses on the old one, but for those just above, which are its own."""
@@ -128,13 +151,22 @@ class Comments:
                 about[name] = given.spelling
         self._declarations[name] = given
 
-    def _symbol(self, line: Source, token: Token, offset: int) -> None:
+    def _symbol(self) -> None:
+        if isinstance(written := self._written.popleft(), InputError):
+            raise written
+        tokens, meaning = written
+        made = symbol(Scanner(tokens, Context(self._declarations.__contains__)).marks(), meaning)
+        self.symbols[made.key] = made
+
+    def _written_out(self, token: Token, offset: int) -> tuple[list[Token], Source]:
+        line, start = _line(token, offset), token.start + offset
         length, meaning = split_symbol(line)
-        start = token.start + offset
         if token.file.text[start : start + length] != line.text[:length]:
             raise InputError("a symbol cannot be given inside a macro", token.place)
         if error := stray_byte(line.text[:length], line.place(0, length)):
             raise error
-        tokens = self._expand(Stream(token.file, start, start + length))
-        made = symbol(Scanner(tokens, Context(self._declarations.__contains__)).marks(), meaning)
-        self.symbols[made.key] = made
+        return self._expand(Stream(token.file, start, start + length)), meaning
+
+
+def _line(comment: Token, offset: int) -> Source:
+    return Source(comment.text[offset:].rstrip(), comment.place.file, comment.place.line)

@@ -139,7 +139,7 @@ class Document:
             program.in_skipped_preamble, self._has_class = self._has_class and len(self._files.stack) > 1, True
         if not (token.file.is_package and stream.peek() in ("", "}")):
             self._files.open(token, stream, sure=not program.run_at(token))
-        if "physics" in self._files.packages:
+        if self._files.packages & {"physics", "commath"}:
             self._scopes.taken |= set(v.commands("abs norm dd var erf"))
             self._scopes.doubts.add("\\div", token)
         if self._files.current and self._files.current.file.is_package:
@@ -189,9 +189,9 @@ class Document:
             is_unsettled = self._scopes.doubts.about(f"\\{name}", is_own=False) and not is_group
             may_drop = is_unsettled or (halves[0] and _DROPS.search(halves[0].text))
             run = Run.ANY_TIME if may_drop else Run.NOW if is_group else Run.PERHAPS
-            program.enter(token, f"\\end{{{name}}}", run)
             if halves[0]:
                 program.passes_over(token.spelt(f"\\{name}"), stream)
+            program.enter(token, f"\\end{{{name}}}", run)
             program.after = token
         else:
             program.leave(f"\\end{{{name}}}")

@@ -20,7 +20,7 @@ _DEFINING = re.compile(
     r"|[gex]?(?:app|pre)to|\w@addto@macro|pgfmath\w+macro|FP\w+|foreach|@t?for|\w+:N\w*)"
 )
 _TARGET = re.compile(
-    rf"[\s*{{]*(?:\\expandafter\s*)*(?:\\csname(?P<spelt>.*?)(?:\\expandafter\s*)?\\endcsname"
+    rf"(?:[\s*{{]|\\expandafter)*(?:\\csname(?P<spelt>.*?)(?:\\expandafter\s*)?\\endcsname"
     rf"|(?P<slot>#+\d)|(?P<name>{COMMAND}|\\.|[^\s}}]))",
     re.DOTALL,
 )
@@ -34,6 +34,8 @@ _FONT = re.compile(
 )
 _STORED = re.compile(rf"(?:(?:store|store in|set:N)\s*=|\bto)\s*({COMMAND})")
 _SWITCHED = re.compile(r"\\(.+)(?:true|false)")
+_BY_SPELLING = ("\\csuse", "\\UseName", "\\@nameuse")
+_LOOP_END = re.compile(r"\bin\b")
 _WORD = re.compile(r"\\?[\w@*]+")
 _EVERY = re.compile(r"[\s=]*\{([^}]*)")
 _LONGEST = 100
@@ -60,6 +62,12 @@ def arguments(following: str) -> list[str]:
         found.append((match[1] or match[2] or "").strip())
         at = match.end()
     return found
+
+
+def as_csname(name: str, following: str) -> tuple[str, str]:
+    """A command and the text after it, with `\\csuse{x}` and its kin spelt as `\\csname x\\endcsname`."""
+    match = _ARGUMENT.match(following) if name in _BY_SPELLING else None
+    return ("\\csname", f"{match[1]}\\endcsname{following[match.end() :]}") if match else (name, following)
 
 
 class Doubts:
@@ -107,10 +115,13 @@ class Doubts:
 
     def command(self, name: str, following: str, place: Token, *, in_body: bool = False) -> bool:
         """Doubt what one command defines or sets. Return whether that depends on an argument."""
+        name, following = as_csname(name, following)
         if switch := _SWITCHED.fullmatch(name):
             self.add(f"\\if{switch[1]}", place)
         for stored in _STORED.findall(following) if "key" in name.lower() or name.startswith("\\read") else ():
             self.add(stored, place)
+        for variable in re.findall(COMMAND, _LOOP_END.split(following)[0]) if name == "\\foreach" else ():
+            self.add(variable, place)
         if name == "\\newcounter":
             self._built("the" + "".join(arguments(following)[:1]), place)
         elif name == "\\csname":

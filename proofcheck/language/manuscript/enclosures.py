@@ -37,7 +37,17 @@ def enclosed(reading: Reading, form: Form) -> Node:
         if len(pair := logic.listed(inside)) != 2:
             raise InputError("an inner product has two vectors", form.place)
         node = inner_product(reading, reading.value(pair[0]), reading.value(pair[1]), form)
+    elif (
+        brackets == "()"
+        and form.is_plain
+        and inside.kind == "fraction"
+        and inside.text == "binomial"
+        and inside.is_plain
+    ):
+        raise ambiguous(form.place, "a binomial coefficient", "a number of multisets", "drop the outer brackets")
     elif brackets == "[]" and logic.is_statement(inside):
+        if form.first.space > 1:
+            raise ambiguous(form.place, "a condition", "an indicator", "write `\\text{for}`, or `\\mathbf{1}`")
         node = n.Call("ind", (reading.condition(inside),))
     elif brackets == "()" and inside.kind == "list" and not logic.is_statement(inside):
         node = n.Listing("vector", tuple(map(reading.value, logic.listed(inside))))

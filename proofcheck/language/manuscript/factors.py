@@ -63,7 +63,7 @@ def derivative(form: Form) -> InputError:
 
 
 def _items(form: Form) -> tuple[Form, ...]:
-    while form.is_plain and (form.kind in ("group", "sum") or form.brackets == "()"):
+    while not form.sub and (form.kind in ("group", "sum") or form.brackets == "()"):
         form = form.parts[0]
     return form.row("term")
 

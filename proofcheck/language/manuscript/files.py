@@ -52,6 +52,7 @@ class Files:
         self._skimmed: set[str] = set()
         self.stack = [Opened(Stream(self._file(path, None)))]
         self.packages: set[str] = set()
+        self.searched: list[str] = []  # more folders where TeX may look for a package
         self.selective = False
 
     @property
@@ -83,7 +84,7 @@ class Files:
         """Note the files that a command with these arguments may read, now or `later`."""
         for name in [*names, *map("/".join, pairwise(names))]:
             for path in self._candidates(Path(name.strip('"')), command):
-                if path.suffix in _SOURCES:
+                if path.suffix in _SOURCES or command.text == "\\InputIfFileExists":
                     self._suspect(path, command, later=later)
 
     def _suspect(self, path: Path, command: Token, *, later: bool) -> None:
@@ -116,6 +117,7 @@ class Files:
             self.packages.add(name)
             stem = f"beamertheme{name}" if command.text == "\\usetheme" else name
             path = self._folder / f"{stem}.{'cls' if command.text in _CLASSES else 'sty'}"
+            self.suspect([f"{folder}{path.name}" for folder in self.searched], command)
             is_open = any(opened.stream.file.path == path for opened in self.stack)
             if os.path.isfile(path) and not self._loaded.get(path) and not is_open:
                 self._read(self._confined(path, command), command)

@@ -12,7 +12,7 @@ from proofcheck.language.manuscript import hiding, logic, operators
 from proofcheck.language.manuscript.factors import Factor
 from proofcheck.language.manuscript.forms import Form
 from proofcheck.language.manuscript.marks import SYMBOL_HINT, ambiguous, span
-from proofcheck.language.manuscript.shapes import EULER
+from proofcheck.language.manuscript.shapes import EULER, declared_domain
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition
 
@@ -78,10 +78,9 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
         raise hiding.captured("this symbol", form.text, form.place)
     if form.text == "d_rm" and bracket and not name and _arity(reading, "d"):
         name = "d"
-    ends_term = following and following.kind == "name" and not following.first.space and at + 2 == len(items)
-    if (form.text == "d_rm" and not name) or (form.text == "d" and form.is_plain and form.first.space and ends_term):
+    if (form.text == "d_rm" and not name) or _is_differential(reading, items, at):
         hint = "write a derivative out; for a product with the letter d, write `d \\cdot`"
-        raise InputError("this is a differential, and no integral takes it", form.place, hint)
+        raise InputError("this is a derivative or a differential, and no integral takes it", form.place, hint)
     if form.sub and (word := subscript_word(form.sub)) and (whole := lookup(reading, form, word)):
         has_value = all(map(reading.knows, form.sub.letters))
         if name and has_value and (_arity(reading, name) or reading.kind(n.Name(name)).name == "vector"):
@@ -104,6 +103,17 @@ def named(reading: Reading, items: Sequence[Form], at: int) -> list[Factor]:
     if bracket and (name or not form.sup):
         check_is_product(form, bracket)
     return [Factor(form, reading.scripted(node, form), at + 1)]
+
+
+def _is_differential(reading: Reading, items: Sequence[Form], at: int) -> bool:
+    """`y\\,dx`, and `d(xy)` where d is a number: a product needs neither the space nor the brackets."""
+    form, rest = items[at], items[at + 1 :]
+    if not (form.text == "d" and form.is_plain and rest) or rest[0].before:
+        return False
+    if rest[0].brackets == "()" and rest[0].is_plain and declared_domain(reading, n.Name("d")):
+        inside = rest[0].parts[0].row("term")
+        return reading.kind(n.Name("d")).name == "number" and all(x.kind == "name" and not x.before for x in inside)
+    return bool(form.first.space) and len(rest) == 1 and rest[0].kind == "name" and not rest[0].first.space
 
 
 def check_is_product(form: Form, following: Form) -> None:

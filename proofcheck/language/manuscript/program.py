@@ -8,7 +8,7 @@ from pathlib import Path
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript import commands
 from proofcheck.language.manuscript.conditionals import Conditionals
-from proofcheck.language.manuscript.doubts import arguments
+from proofcheck.language.manuscript.doubts import arguments, as_csname
 from proofcheck.language.manuscript.files import INPUTS, READS_FILES, Files
 from proofcheck.language.manuscript.macros import DEFINERS, Macro, definitions, switch
 from proofcheck.language.manuscript.scopes import Branch, Run, Scopes
@@ -35,7 +35,7 @@ class Program:
         self.after: Token | None = None
         self.in_line = self.in_skipped_preamble = False
         self._is_global = self._may_be_quoted = False
-        self._reading_files: dict[str, Token] = {}
+        self._reading_files: dict[str, bool] = {}  # whether each may read a file that is not known
         self._closing_groups: set[str] = set()
 
     @property
@@ -65,7 +65,7 @@ class Program:
     def carries_out(self, token: Token, stream: Stream) -> bool:
         """Carry out a definition or a conditional in prose, if the token starts one."""
         text, setting = token.text, _SETTING.fullmatch(token.text)
-        if text in _PREFIXES:
+        if text in _PREFIXES or (text == "\\relax" and self._is_global):
             self._is_global |= text == "\\global"
             return True
         is_global, self._is_global = self._is_global or text in ("\\gdef", "\\xdef"), False
@@ -101,6 +101,10 @@ class Program:
         if command.file is stream.file and not stream.pending:
             stream.file.definitions.append(range(command.start, stream.position))
         for name, macro in made:
+            if name.isalpha():  # A command before this one makes a macro of the word.
+                doubts.add(f"\\{name}", command)
+            if name == "\\input@path":
+                self.files.searched += re.findall(r"\{([^{}]*)\}", macro.text)
             if self.after and self.after.text == "\\expandafter":
                 for target in (name, *re.findall(COMMAND, (self.scopes.get(name) or macro).text)[:1]):
                     doubts.add(target, command)
@@ -125,8 +129,10 @@ class Program:
             self._closing_groups.discard(name)
         for match in re.finditer(COMMAND, macro.text):
             if match[0] in self._reading_files or _reads_files(match[0]):
-                self._reading_files[name] = command
-                self.files.suspect(arguments(macro.text[match.end() : match.end() + 200]), command, later=True)
+                handed = arguments(macro.text[match.end() : match.end() + 200])
+                is_given = match[0] in ("\\input", "\\include") and any("#" in each for each in handed[:1])
+                self._reading_files[name] = self._reading_files.get(name) or is_given or not command.file.is_package
+                self.files.suspect(handed, command, later=True)
 
     def passes_over(self, token: Token, stream: Stream) -> None:
         """Allow for a command in prose that is neither carried out nor expanded."""
@@ -134,7 +140,7 @@ class Program:
         self.after = token
         if name in commands.INERT and not self.scopes.is_own(name):
             return
-        following = stream.ahead()
+        name, following = as_csname(name, stream.ahead())
         doubts.command(name, following, token, in_body=token.file.is_package and name == "\\catcode")
         if name == "\\csname" and (spelt := _SPELT.match(following)):
             name, following = f"\\{spelt[1]}", following[spelt.end() :]
@@ -142,15 +148,20 @@ class Program:
         handed = arguments(following)
         if name in self._reading_files or _reads_files(name):
             self._may_read(token, handed)
-        if (name in self._closing_groups or _CLOSER.fullmatch(name[1:])) and not token.file.is_package:
+        elif not _only_looks(name, self.scopes.is_own(name)):
+            self.files.suspect([argument for argument in handed if argument.endswith(".tex")], token)
+        is_end = name.startswith("\\end") and commands.GROUPS.fullmatch(name.removeprefix("\\end"))
+        if (is_end or name in self._closing_groups or _CLOSER.fullmatch(name[1:])) and not token.file.is_package:
             self.scopes.lose_track()
         self._may_be_quoted |= _SHORT_VERBATIM.fullmatch(name) is not None
         macro = self.scopes.get(name)
+        if "\\endinput" in (name, *(part.text for each in self.scopes.candidates(name) for part in each.body)):
+            self.files.stack[-1].sure = False
         if macro and re.fullmatch(COMMAND, closer := "".join(macro.ends[-1:])) and closer != name:
             self.conditionals.until(token, closer)
         if name in ("\\foreach", "\\forcsvlist", "\\docsvlist", "\\@for", "\\@tfor"):
             doubts.offer(re.findall(r"[{=]([^{}\\]*)", following)[:2])
-        if not (self.in_line or self.scopes.run or _only_looks(name, macro)):
+        if not (self.in_line or self.scopes.run or _only_looks(name, self.scopes.is_own(name))):
             for argument in filter(self._may_be_set, handed):
                 doubts.add(argument, token)
             for argument in handed:
@@ -164,8 +175,7 @@ class Program:
 
     def _may_read(self, token: Token, handed: list[str]) -> None:
         self.files.suspect(handed, token)
-        definition = self._reading_files.get(token.text)
-        unknown = not definition.file.is_package if definition else any(map(_is_built_name, handed[:1]))
+        unknown = self._reading_files.get(token.text, any(map(_is_built_name, handed[:1])))
         if unknown and not token.file.is_package:
             message = f"`{token.text}` may include a file, which was not read"
             self.faults.append(InputError(message, token.place, "include it with a plain `\\input`"))
@@ -181,6 +191,6 @@ def _reads_files(name: str) -> bool:
     return name not in commands.INERT and (name in INPUTS or READS_FILES.fullmatch(name) is not None)
 
 
-def _only_looks(name: str, macro: Macro | None) -> bool:
+def _only_looks(name: str, is_own: bool) -> bool:
     """Whether it is known not to define its arguments. The body of a macro has been looked into already."""
-    return macro is not None or name.lower().lstrip("\\@").startswith("if") or name in ("\\expandafter", "\\csname")
+    return is_own or name.lower().lstrip("\\@").startswith("if") or name in ("\\expandafter", "\\csname")

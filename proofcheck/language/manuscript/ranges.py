@@ -1,4 +1,4 @@
-"""Whether a declaration leaves out values that a printed "for all" takes in."""
+"""Whether a comment leaves out values that a printed range takes in."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def is_narrower(reading: Reading, name: n.Name, test: Node, *, vague: bool) -> b
     if declared is None or declared in (printed, n.REALS):
         return False
     whole = isinstance(declared, n.Range)
-    if not isinstance(declared, n.Range | n.Interval):
+    if not isinstance(declared, n.Range | n.Interval) or (whole and isinstance(printed, n.Interval)):
         return True
     low, high = _ends(declared)
     if isinstance(printed, n.Range | n.Interval):
@@ -48,6 +48,25 @@ def is_narrower(reading: Reading, name: n.Name, test: Node, *, vague: bool) -> b
     )
 
 
+def is_whole_range(name: n.Name, test: Node) -> bool:
+    """Whether a condition says all that the name runs over, and does not only move one end."""
+    is_value = isinstance(test, n.Compare) and test.operators == ("==",)
+    return is_value or isinstance(test, n.Member) or len(_bounds(name, test)) == 2
+
+
+def is_tighter(reading: Reading, name: n.Name, stated: Node, test: Node) -> bool:
+    """Whether what a comment states certainly leaves out some of the printed range. Only numbers are compared."""
+    whole = isinstance(declared_domain(reading, name), n.Range)
+    if whole and isinstance(test, n.Member) and isinstance(test.domain, n.Interval):
+        return True
+    ours, theirs = _bounds(name, stated), _bounds(name, test)
+    return any(
+        _cuts(ours[side], theirs[side], side, whole)
+        for side in ours.keys() & theirs.keys()
+        if None not in (_number(ours[side].value), _number(theirs[side].value))
+    )
+
+
 def _ends(domain: n.Range | n.Interval) -> tuple[_End, _End]:
     brackets = domain.brackets if isinstance(domain, n.Interval) else "[]"
     return _End(domain.low, brackets[0] == "("), _End(domain.high, brackets[1] == ")")
@@ -55,6 +74,8 @@ def _ends(domain: n.Range | n.Interval) -> tuple[_End, _End]:
 
 def _bounds(name: n.Name, test: Node) -> dict[int, _End]:
     """The lower bound under 1, and the upper under -1."""
+    if isinstance(test, n.Member) and test.element == name and isinstance(test.domain, n.Range | n.Interval):
+        return dict(zip((1, -1), _ends(test.domain), strict=True))
     found = {}
     for link in links(test):
         if isinstance(link, n.Compare) and name in link.sides and (operator := link.operators[0]) in _FLIPPED:

@@ -88,7 +88,7 @@ def survey(path: Path, root: Path | None, *, unmarked: bool) -> Iterator[Outcome
     document = Document(path, root)
     comments = Comments(document.expander.expanded)
     reported = False
-    for event in rejoined(document):
+    for event in rejoined(comments.with_macros(document)):
         if isinstance(event, Comment):
             comments.read(event)
             continue

@@ -24,6 +24,8 @@ _NAMING = re.compile(r"\s*(?:=\s*:|:\s*=|\\eqqcolon|\\coloneqq|\\triangleq)")
 _ORDER = r"[<>=≤≥]|\\[lg]eq?(?![a-z])|\\[lg]eqslant"
 _BOUND = re.compile(rf"(?:[A-Za-z]{{4,}}\s+)*(?:{_ORDER})")
 _MATHEMATICS = re.compile(r"[<>=≤≥≠∈|+*/^]|(?<![^\W\d])-|-(?![^\W\d])")
+_END = r"\s*(?:-?[\d.]+|\\?\w|\\[a-z]+)\s*"
+_INTERVAL = re.compile(rf"(?<!\w)[\[(]{_END},{_END}[\])]")
 _LEADS = re.compile(r"\W*(?:by|using|via|from|due to)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(
     r"\b(?:if|for|all|any|some|when|whenever|while|provided|assum\w+|suppos\w+|given|unless|except|only|where|with|"
@@ -100,6 +102,7 @@ def _has_mathematics(note: str) -> bool:
     kinds = (v.SIGNS.get(name, ("",))[0] for name in re.findall(r"\\[A-Za-z]+", note))
     refused = any(name in v.REFUSALS or "mod" in name for name in re.findall(r"\\[A-Za-z]+", note))
     relation = any(kind in ("RELATION", "JOINT", "IMPLIES", "TIMES") for kind in kinds)
+    relation = relation or bool(_INTERVAL.search(note))
     return refused or relation or bool(_MATHEMATICS.search(_LABEL.sub(" ", note).replace("--", "-")))
 
 

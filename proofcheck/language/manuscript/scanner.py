@@ -10,7 +10,7 @@ from proofcheck.decoding import legible
 from proofcheck.errors import InputError
 from proofcheck.language.manuscript import remarks, words
 from proofcheck.language.manuscript import vocabulary as v
-from proofcheck.language.manuscript.marks import DEPTH, Mark, ambiguous, end_of, past_scripts, span, too_deep
+from proofcheck.language.manuscript.marks import DEPTH, Mark, ambiguous, end_of, past_scripts, span, too_deep, units
 from proofcheck.language.manuscript.tokens import Stream, Token, spelling
 
 _LAYOUTS = re.compile(r"(aligned|alignedat|split|gathered|multlined|array|subarray|IEEEeqnarraybox)\*?")
@@ -354,14 +354,17 @@ class Scanner:
             else:
                 self._extend(self._scan(tokens))
         elif text in ("\\underbrace", "\\overbrace"):
+            start = len(self._marks)
             self._group(token, part := stream.argument(token))
+            outermost = [unit[0].kind for unit in units(self._marks[start:])]
+            is_value = "RELATION" not in outermost and outermost != ["OPERATOR"]
             stream.accept("\\limits")
             if stream.accept("_" if text == "\\underbrace" else "^"):
                 if stream.peek() in (*v.TEXTS, *v.DECORATIONS, "\\substack", "\\mathclap"):
                     stream.next()
                 note = remarks.words(stream.argument(token))
                 bounds = remarks.is_bound(note) and sum(each.text != " " for each in part) > 1
-                self._note(token, bounds or remarks.is_name(note) or remarks.is_reason(note))
+                self._note(token, (is_value and (bounds or remarks.is_name(note))) or remarks.is_reason(note))
         elif text in ("\\overset", "\\underset", "\\stackrel"):
             self._stacked(token, stream.argument(token), stream.argument(token))
         else:
@@ -374,8 +377,8 @@ class Scanner:
         if base and base[0].kind in ("RELATION", "IMPLIES"):
             note = remarks.words(above)
             label = "".join(note.split())
-            in_law = label == "(d)" and base[0].text == "==" and "(c)" not in self._context.labels
-            self._context.labels.add(label)
+            in_law = label in ("(d)", "(D)") and base[0].text == "==" and "(c)" not in self._context.labels
+            self._context.labels.add(label.lower())
             is_remark = remarks.is_label(note) or (len(label) > 1 and remarks.is_reason(note))
             self._note(token, is_remark and not in_law, "qualifies the relation")
             self._extend(base)

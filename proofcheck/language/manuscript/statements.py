@@ -64,6 +64,8 @@ def statements(display: Form, labelled_rows: Collection[int]) -> list[Statement]
 
 def _unbracketed(part: Form) -> Sequence[Form]:
     """`\\quad (x > 0)` is a condition."""
+    if part.signs == (" ",) and part.brackets == "{}":
+        raise ambiguous(part.place, "a condition", "a second statement", "write `\\text{for}` or `\\text{and}`")
     if not (part.before and part.brackets in ("()", "[]") and part.is_plain and logic.is_statement(part)):
         return [part]
     first, *rest = part.parts[0].row("list")
