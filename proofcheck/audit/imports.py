@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType
 
@@ -51,14 +51,11 @@ def _is_helper(spec: ModuleSpec | None) -> bool:
 @contextmanager
 def own_helpers(folder: Path) -> Iterator[None]:
     """Within the block, modules are found in the folder first. The helpers imported there are forgotten after it."""
-    shadowed = {
-        name
-        for name, module in list(sys.modules.items())
-        if "." not in name
-        and name != "__main__"
-        and PathFinder.find_spec(name, [str(folder)])
-        and _is_helper(getattr(module, "__spec__", None))
+    specs = {name: getattr(module, "__spec__", None) for name, module in list(sys.modules.items())}
+    compiled = {
+        name.partition(".")[0] for name, spec in specs.items() if spec and type(spec.loader) is ExtensionFileLoader
     }
+    shadowed = {name for name, spec in specs.items() if "." not in name and _is_helper(spec)} - {"__main__", *compiled}
     aside = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in shadowed}
     sys.path.insert(0, str(folder))
     sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder())

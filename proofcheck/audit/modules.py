@@ -58,13 +58,13 @@ def read_module(path: Path) -> Drafts:
     specification = importlib.util.spec_from_file_location(name, loader.path, loader=loader)
     assert specification
     try:
-        sys.modules[name] = importlib.util.module_from_spec(specification)
         with (
             _collecting(path) as drafts,
             own_helpers(path.parent.resolve()),
             redirect_stdout(sys.stderr),  # standard output may be carrying JSON
             limits.deep_recursion(False),
         ):
+            sys.modules[name] = importlib.util.module_from_spec(specification)
             loader.exec_module(sys.modules[name])
     except (InputError, KeyboardInterrupt):
         raise

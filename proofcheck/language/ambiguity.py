@@ -43,7 +43,7 @@ def _doubts(source: Source, tree: Tree[Token]) -> Iterator[tuple[int, int, str, 
         if isinstance(last, Tree) and last.data == "items":
             if fewest := _FEWEST.get(str(first if part.data == "call" else part.data)):
                 yield from _split_numbers(text, last, fewest)
-                yield from _stray_thousands(text, last, in_set=part.data == "curly")
+                yield from _stray_thousands(text, last, str(part.data), fewest)
             alone = last.children[0] if len(last.children) == 1 else None
             if part.data in ("curly", "square") and getattr(alone, "data", "") == "range":
                 hint = "a range is a set already: leave out the brackets; the set that holds it is `{(1..n)}`"
@@ -80,14 +80,18 @@ def _split_numbers(text: str, items: Tree[Token], fewest: int) -> Iterator[tuple
             yield *run.span(), f"`{run[0]}` may be one number or {inside + 1}", _LIST_HINT
 
 
-def _stray_thousands(text: str, items: Tree[Token], *, in_set: bool) -> Iterator[tuple[int, int, str, str]]:
-    """`1,500` is two items of a list that increases, as such lists commonly do, unless it is the whole of a set."""
+def _stray_thousands(text: str, items: Tree[Token], kind: str, fewest: int) -> Iterator[tuple[int, int, str, str]]:
+    """`1,500` is two items of a list that increases, as such lists commonly do, unless it is the whole of a set.
+
+    Nobody takes the greatest of x, 1 and 500, or a logarithm to the base 500.
+    """
     spans = [item.meta for item in items.children if isinstance(item, Tree)]
     numbers = [Decimal(item[0]) for span in spans if (item := _ITEM.fullmatch(text, span.start_pos, span.end_pos))]
     increasing = all(left < right for left, right in pairwise(numbers))
     for left, right in pairwise(spans):
         joined = _TWO_GROUPS.fullmatch(text, left.start_pos, right.end_pos)
-        if joined and (not increasing or (in_set and len(spans) == 2 and len(joined[1]) == 1)):
+        alone = joined and kind == "curly" and len(spans) == 2 and len(joined[1]) == 1
+        if joined and (not increasing or alone or (kind == "call" and len(spans) > fewest)):
             yield *joined.span(), f"`{joined[0]}` may be one number or 2", _LIST_HINT
 
 

@@ -59,6 +59,8 @@ def _gaps(node: Node, ranges: Ranges, budget: Iterator[int]) -> Iterator[Node]:
         case _:
             if (domain := _domain(node)) is not None and not ranges.holds(domain):
                 yield n.Binary("/", ONE, node.right) if isinstance(node, n.Binary) and node.operator == "/" else node
+            if isinstance(node, n.Binary) and ranges.may_be_infinite(node):
+                yield node
             for child in children(node):
                 yield from _gaps(child, ranges, budget)
 

@@ -13,14 +13,26 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from proofcheck.arithmetic.functions import FUNCTIONS
 from proofcheck.language import nodes as n
 from proofcheck.language.laws import describe
 from proofcheck.language.nodes import Node
 from proofcheck.language.problem import Definition, Hypothesis, Line, Parameter, Random, Scope
-from proofcheck.language.terms import conjuncts, free_names, links, literal, mentioned_names, relation, substitute, walk
+from proofcheck.language.terms import (
+    children,
+    conjuncts,
+    free_names,
+    links,
+    literal,
+    mentioned_names,
+    relation,
+    substitute,
+    walk,
+)
 
 ZERO, ONE = literal(0), literal(1)
 INTEGERS = n.Range(n.Negate(n.INFINITY), n.INFINITY)
+_SOMETIMES_INFINITE = {name for name, function in FUNCTIONS.items() if function.infinite}
 _STEPS = 500
 _DEGREE = 10
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -118,18 +130,27 @@ class Ranges:
         names = free_names(condition).difference(self.hidden, *map(free_names, _averages(condition)))
         drawn = self.random(names)
         ranges = replace(self, facts=(*self.facts, *(fact for name, fact in self.supports if name in drawn)))
-        for part in walk(condition):
-            if isinstance(part, n.Index):
-                for domain in self._entry_domains(part.base, len(part.indices)):
-                    ranges = ranges.assuming(n.Member(part, domain))
+        for part in _entries_read(condition):
+            for domain in ranges._entry_domains(part.base, len(part.indices)):
+                ranges = ranges.assuming(n.Member(part, domain))
         return _Search(ranges).holds(condition)
 
     def integer(self, term: Node) -> bool:
         return self.holds(n.Member(term, INTEGERS))
 
+    def may_be_infinite(self, node: Node) -> bool:
+        bodies = [node, *(line.body for line in self.scope.definitions_used(node))]
+        return any(
+            part == n.INFINITY or (isinstance(part, n.Call) and part.function in _SOMETIMES_INFINITE)
+            for body in bodies
+            for part in walk(body)
+        )
+
     def _always(self, condition: Node) -> Ranges:
-        ranges = self.assuming(condition)
-        return replace(ranges, identities=self.identities.union(ranges.facts[len(self.facts) :]))
+        """What follows only with a hypothesis on an outcome is no identity."""
+        general = self.averaging()
+        identities = general.assuming(condition).facts[len(general.facts) :]
+        return replace(self.assuming(condition), identities=self.identities.union(identities))
 
     def _entry_domains(self, name: Node, depth: int) -> Iterator[Node]:
         for fact in self.facts:
@@ -211,7 +232,7 @@ class _Search:
                     free_names(element)
                 ):
                     self.choices[element] = items
-                case n.Compare(("<" | "<=" | "==" as sign,), (left, right)) if n.INFINITY not in walk(fact):
+                case n.Compare(("<" | "<=" | "==" as sign,), (left, right)) if not ranges.may_be_infinite(fact):
                     self.known += [_below(left, right, strict=sign == "<"), *[_below(right, left)] * (sign == "==")]
 
     def holds(self, condition: Node) -> bool:
@@ -355,6 +376,16 @@ class _Search:
 def length(array: Node, axis: int) -> Node:
     """The term by which the facts know the size of a vector, or of a matrix along one axis."""
     return n.Call("size", (array, literal(axis)) if axis else (array,))
+
+
+def _entries_read(node: Node) -> Iterator[n.Index]:
+    """Those that a question about numbers is sure to read. One in a sum or a branch may not exist."""
+    if isinstance(node, n.Index):
+        yield node
+    guarded = isinstance(node, n.Reduce | n.Integral | n.Average | n.Conditional)
+    if not guarded and not (isinstance(node, n.Call) and node.function == "ind"):
+        for child in children(node):
+            yield from _entries_read(child)
 
 
 def _averages(node: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,9 @@ from proofcheck.errors import InputError
 from proofcheck.language import nodes as n
 from proofcheck.language.assumptions import check_constants
 from proofcheck.language.from_sympy import declared_name, from_sympy
+from proofcheck.language.kinds import NUMBER
 from proofcheck.language.nodes import Node
-from proofcheck.language.problem import Hypothesis, Parameter
+from proofcheck.language.problem import Definition, Hypothesis, Parameter
 from proofcheck.language.ranges import Ranges
 from proofcheck.language.reader import Reader
 from proofcheck.language.source import Source
@@ -70,8 +72,27 @@ def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
             reader.written(n.Member(n.Numeral("0"), values), source.place())
             return Source(line_text(Parameter(name, values)), source.file)
         check_constants(source.expr, declared)
-        node = from_sympy(source.expr, ranges)
+        node = _translated(source.expr, reader, ranges)
         text = reader.written(node, source.place())
     except InputError as error:
         raise InputError(error.message, error.place or source.place(), error.hint) from None
     return Source(line_text(Hypothesis(node)) if line else text, source.file)
+
+
+def _translated(expr: Any, reader: Reader, ranges: Ranges) -> Node:
+    """`tighten` moves the constants, so their values are used only where nothing else makes a limit whole."""
+    kinds = reader.kinds
+    constants = [
+        line.name
+        for line in reader.lines
+        if isinstance(line, Definition)
+        and kinds.of_name.get(line.name) == NUMBER
+        and not kinds.scope.variables(line.body)
+    ]
+    if constants:
+        lines = [
+            Parameter(x.name, n.REALS) if isinstance(x, Definition) and x.name in constants else x for x in reader.lines
+        ]
+        with suppress(InputError):
+            return from_sympy(expr, Ranges.of(lines))
+    return from_sympy(expr, ranges)
