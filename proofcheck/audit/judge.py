@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from proofcheck.errors import InternalError, Undecided
+from proofcheck.errors import InternalError, TooLarge, Undecided
 from proofcheck.evaluate.exact import Evaluator
 from proofcheck.evaluate.points import read_point
 from proofcheck.evaluate.values import Point
@@ -23,6 +23,7 @@ from proofcheck.search.campaign import Campaign
 
 _FIRST_LOOKS = (0.045, 0.12, 0.24)  # the later ones only until some point could have failed
 _EXHAUSTION_WORK = 300_000
+_LISTED_OUTCOMES = 10_000
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,10 @@ def _chain(job: Job, parts: list[Judgement]) -> Judgement:
 def _completed(problem: Problem, point: Point) -> Point:
     """A link's point, with some outcome for each random variable that the link does not mention."""
     evaluator = Evaluator(problem.scope, point)
-    return {x.name: point[x.name] if x.name in point else next(iter(evaluator.domain(x))) for x in problem.unknowns}
+    supports = {x.name: evaluator.domain(x) for x in problem.unknowns if x.name not in point}
+    if any((support.size or 0) > _LISTED_OUTCOMES for support in supports.values()):
+        raise TooLarge("too many outcomes to start listing")
+    return {**point, **{name: next(iter(support)) for name, support in supports.items()}}
 
 
 def _broken_chain(job: Job, parts: list[Judgement]) -> Judgement:

@@ -133,6 +133,7 @@ def test_eval_does_not_call_true_what_may_be_undefined(cli):
         ("A in subsets(subsets(1..2))", "size(A) >= 1", "refuted"),
         ("F in [0, 1]^2; F == runs((2, 1))", "F[1] < 0", "refuted"),
         ("S ~ Binomial(2, 1/2); x in {0, 1}", "S + 2 >= 2 >= 1/x", "undefined"),
+        ("q in [0, 1]; S ~ Binomial(10^6, 1/3)", "q <= 1/2 <= S + 1", "refuted"),
         (
             "g ~ Signs(2, 4); F := [[1, 1, 1, 1], [1, 1, 1, 1]]; q(M, i, j) := M[j, i]"
             "; a(M, j, k) := sum(q(M, i, k) for i in 1..4); b(M, k) := sum(q(M, i, k) for i in 1..4)",
