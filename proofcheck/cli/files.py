@@ -66,7 +66,7 @@ class Output:
         for name in self._inputs:
             if _is_same(name, old) if old else Path(os.path.realpath(name)) == target:
                 raise self._refusal(f"the command would replace one of its own inputs, {name}", "choose another name")
-        if not target.parent.is_dir():
+        if not target.parent.is_dir() or (not old and target.exists()):  # as in `missing/../paper.tex`
             raise self._refusal("cannot write the file: its folder does not exist")
         if old:
             self._check_replaceable(old)

@@ -20,13 +20,16 @@ from proofcheck.errors import InputError, Place
 
 ONE_COLUMN = "\0"  # a separator that no text holds
 _SAMPLED = 200  # the rows that show the shape of a table; every other row is held to it
-_NAME = re.compile(r"[^\W\d_]|[\udcb5\udcc0-\udcff]")  # a letter, also of an old code page
+_COMMENT = re.compile(r"#(\s|$|\w*[a-z])")
+_NAME = re.compile(r"[^\W\d_]|[\udcb5\udcc0-\udcff]|[\udc80-\udcff]{2}")  # a letter, also of an old code page
 _NO_VALUE = re.compile(
-    r"\W*(n\W?[ad]|nan|nat|inf|null|nil|none|true|false|missing|unknown|tbd|skipped|fail|oom|time\W?out|crash|(?-i:ERR(OR)?)"
-    r"|error:.*|not? .*|(.* )?(failed|crashed|diverged|timed out|aborted|killed)\b.*)\W*|#\S+[!?]|\w+ [0-9]+\.[0-9]+",
+    r"\W*(n\W?[ad]|k\W?a|nan|nat|inf(inity)?|null|nil|none|true|false|wahr|falsch|missing|unknown|tbd|skipped|fail|oom"
+    r"|time\W?out|crash|(?-i:ERR(OR)?)|error:.*|not? .*|(.* )?(failed|crashed|diverged|timed out|aborted|killed)\b.*)"
+    r"\W*|#\S+|[-+]?\d*[.,]\d.*",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"(grand |sub)?totals?|sum|all|overall|mean|average|avg|median|std", re.IGNORECASE)
+_REMARK = re.compile(r"\w+ [0-9]+\.[0-9]+")  # such as `about 0.1`
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum(me)?|gesamt|all|overall|mean|average|avg|median|std)\W*", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -88,7 +91,7 @@ class Sheet:
             for line, text in enumerate(self._texts, 1):
                 if line == 1 and self.named_separator(text):
                     dropped[line] = "separator"
-                elif line <= layout.skip or (text[0] == "#" and not text[1:2].strip()):
+                elif line <= layout.skip or _COMMENT.match(text):
                     dropped[line] = "skipped" if line <= layout.skip else "comment"
                 yield "" if dropped.get(line, "empty") != "empty" else text.strip() if layout.separator == " " else text
 
@@ -125,7 +128,13 @@ class Sheet:
         self.sample, self.titles, self._above = rows[top:], rows[:top], rows[top - 1].line if top else 0
         if self.titles and (layout.header or len(self.titles[-1].cells) >= width):
             self.header = self.titles.pop()
-        if self.header and layout.separator == ONE_COLUMN and re.search(",[^ ]", self._shown(self.header, None)):
+            if self.leaves_out_index(self.header, width):
+                self.header.cells.insert(0, "")
+        if (
+            self.header
+            and layout.separator == ONE_COLUMN
+            and re.search(r",(?! |[^(]*\))", self._shown(self.header, None))
+        ):
             raise self.fault(self.header, None, "{} names several columns", f"give {layout.option('separator', ';')}")
         if layout.header is None:
             self._check_words([*self.titles, *([self.header] if self.header and not of_pandas else [])])
@@ -141,7 +150,8 @@ class Sheet:
         for row in rows:
             names = [cell for cell in row.filled if _NAME.search(cell) and not _NO_VALUE.fullmatch(cell[:100])]
             if row is self.header:
-                fits = 2 * len(set(names)) > len(row.filled)
+                alone = len(set(row.filled)) == 1 and (len(row.filled) > 1 or _REMARK.fullmatch(row.filled[0]))
+                fits = 2 * len(names) >= len(row.filled) and not alone
             else:
                 fits = bool(names) and (self._is_set_off(row, below) or len(row.cells) < len(below.cells))
             if not fits:
@@ -184,6 +194,11 @@ class Sheet:
 
     def row(self, place: int) -> Row:
         return next(islice(self._body(), place, None))
+
+    def leaves_out_index(self, row: Row, width: int) -> bool:
+        """Whether the row may be a header as R writes one, with no cell above the names of the rows."""
+        padded = self._texts[row.line - 1].rstrip("\r\n ").endswith(self.layout.separator or ",")
+        return len(row.cells) == width - 1 and not padded and not self._is_set_off(row, self.sample[0])
 
     @property
     def is_headed(self) -> bool:

@@ -42,6 +42,7 @@ def read_spreadsheet(content: bytes, name: str, layout: Layout, *, labels: bool 
         raise max(faults, key=lambda fault: fault[0])[1]
     sheet = _only_reading(readings, layout)
     _check_first_row(sheet, layout)
+    _check_title(sheet, layout)
     _check_columns(sheet, layout)
     return Table(sheet.labels() if labels else sheet.values, name, sheet.lines, sheet.columns, sheet.left_out())
 
@@ -109,6 +110,16 @@ def _check_first_row(sheet: Sheet, stated: Layout) -> None:
         skip = f" {stated.option('skip', line - 1)}" if sheet.titles or sheet.header else ""
         hint = f"give {stated.option('header', 'yes')}{skip} or {stated.option('header', 'no')}{skip}"
         raise sheet.fault(sheet.sample[0], None, "{} may be a header or a sample", hint)
+
+
+def _check_title(sheet: Sheet, stated: Layout) -> None:
+    """Refuse one that may be a header over all the columns but an index."""
+    if sheet.header or not sheet.titles or not all(row.cell(0).isdigit() for row in sheet.sample):
+        return
+    if sheet.leaves_out_index(title := sheet.titles[-1], len(sheet.sample[0].cells)):
+        skip = f" {stated.option('skip', title.line - 1)}" if sheet.titles[1:] else ""
+        hint = f"give {stated.option('skip', title.line)} or {stated.option('header', 'yes')}{skip}"
+        raise sheet.fault(title, None, "{} may be a title, or a header with no cell for an index", hint)
 
 
 def _check_columns(sheet: Sheet, stated: Layout) -> None:

@@ -188,3 +188,9 @@ def test_a_figure_is_known_as_ours_and_still_opens(cli, tmp_path, name, read):
     read(tmp_path / name)
     content = (tmp_path / name).read_bytes()
     assert (is_ours(content), is_ours(content[:99] + b"\xff" + content[99:])) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["missing/../paper.tex", "a.toml/../paper.tex"])
+def test_a_path_that_leads_nowhere_does_not_reach_a_file(cli, tmp_path, name):
+    run = cli("report", "a.toml", "--out", name, files={"a.toml": "[a]\nclaim = '1 < 2'", "paper.tex": "mine"})
+    assert (run.code, (tmp_path / "paper.tex").read_text()) == (2, "mine")

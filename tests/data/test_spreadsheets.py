@@ -38,6 +38,10 @@ def refusal(content, options=""):
         f"a,b,c\n{ROWS}",
         f"lr 0.1,0-1 loss,5-NN\n{ROWS}",
         f'"a\nb",c,d\n{ROWS}',
+        f"lr 0.1,lr 0.01,lr 1.5\n{ROWS}",
+        f"true,pred,loss\n{ROWS}",
+        f"#run 1\n#seed 2\n{ROWS}",
+        b"\x91\xb9\x8e\xb8,\x8e,c\n" + ROWS.encode(),
         "\ufeff0.1,0.25,0.3\r\n0.7,0.05,1\r\n",
         "0.1,0.25,0.3\r0.7,0.05,1\r",
         "0.1,0.25,0.3\r\r\n0.7,0.05,1\r\r\n",
@@ -132,8 +136,13 @@ def test_thousands_are_read_rightly_or_asked_about(mark, form, numbers):
         ("Results\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("My run\n\n0 1\n0.5 0.25\n", 3, "--header yes --skip 2", [[0.5, 0.25]]),
         ("0\n546\n138\n", 1, "--header yes", [[546], [138]]),
-        ("Results\n1,0\n0,0\n", 2, "--separator ,", [[1, 0], [0, 0]]),
+        ("Results\n1,0\n0,0\n", 2, "--decimal ,", [[1], [0]]),
         ("Results\n\n0,5\n0,7\n", 3, "--separator ,", [[0, 5], [0, 7]]),
+        ('"a" "b"\n"7" 0.1 0.9\n"2" 0.3 0.8\n', 1, "--header yes", [[0.1, 0.9], [0.3, 0.8]]),
+        ("a b\n7 0.1 0.9\n2 0.3 0.8\n", 1, "--skip 1", [[7, 0.1, 0.9], [2, 0.3, 0.8]]),
+        ("a\tb\nann\t0.1\t0.9\nbo\t0.3\t0.8\n", 2, "--header yes", [[0.1, 0.9], [0.3, 0.8]]),
+        ("Verlust (a,b)\n0,25\n0,5\n", 2, "--decimal ,", [[0.25], [0.5]]),
+        (",a\nx,0.5\ny,0.25\nSumme:,0.75\n", 4, "--footer 1", [[0.5], [0.25]]),
         ("Run 3\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("size, kg\n3,4\n5,6\n", 2, "--decimal ,", [[3.4], [5.6]]),
         ("1,234\n12,000\n950\n", 1, "--decimal ,", [[1.234], [12], [950]]),
@@ -170,7 +179,27 @@ def test_two_readings_are_refused_with_the_option_that_settles_them(content, lin
     assert read(content, options) == values
 
 
-@pytest.mark.parametrize("word", ["n.a.", "N/A", "NaN", "-", "?", "failed", "run 3 crashed", "#N/A", "#DIV/0!", "####"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        "#NV",
+        "#Н/Д",
+        "k.A.",
+        "Infinity",
+        "0.9x",
+        "1.0D+00",
+        "n.a.",
+        "N/A",
+        "NaN",
+        "-",
+        "?",
+        "failed",
+        "run 3 crashed",
+        "#N/A",
+        "#DIV/0!",
+        "####",
+    ],
+)
 @pytest.mark.parametrize(
     "form", ["{0}\n0.5\n", "{0}\n\n0.5\n", "{0},{0}\n0.5,1\n", "{0}\n0.5,1\n", "{0}\n\n0.5,1\n", "0.5\n{0}\n"]
 )
@@ -286,3 +315,8 @@ def test_a_layout_from_python(tmp_path):
     losses = {"losses": tmp_path / "a.csv", "losses_layout": {"header": True, "columns": ["2-2"]}, "epsilon": 1}
     result = robustness_bounds(tmp_path / "a.csv", delta=0.05, layout={"skip": 1, "columns": [1]}, **losses)
     assert (result.n, result.K, result.training_loss) == (2, 10, 0.5)
+
+
+def test_a_name_stands_over_its_column_where_the_index_has_none():
+    assert read('"acc" "loss"\n"2" 0.1 0.9\n"5" 0.2 0.8\n', "--header yes --columns loss") == [[0.9], [0.8]]
+    assert read("acc,loss,\n2,0.9,1\n5,0.8,1\n", "--header yes --columns loss") == [[0.9], [0.8]]
