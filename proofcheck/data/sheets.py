@@ -20,7 +20,7 @@ from proofcheck.errors import InputError, Place
 
 ONE_COLUMN = "\0"  # a separator that no text holds
 _SAMPLED = 200  # the rows that show the shape of a table; every other row is held to it
-_COMMENT = re.compile(r"#(\s|$|\w*[a-z])")
+_COMMENT = re.compile(r"#(\s|$)")
 _NAME = re.compile(r"[^\W\d_]|[\udcb5\udcc0-\udcff]|[\udc80-\udcff]{2}")  # a letter, also of an old code page
 _NO_VALUE = re.compile(
     r"\W*(n\W?[ad]|k\W?a|nan|nat|inf(inity)?|null|nil|none|true|false|wahr|falsch|missing|unknown|tbd|skipped|fail|oom"
@@ -129,7 +129,7 @@ class Sheet:
         if self.titles and (layout.header or len(self.titles[-1].cells) >= width):
             self.header = self.titles.pop()
             if self.leaves_out_index(self.header, width):
-                self.header.cells.insert(0, "")
+                self._name_index(self.header)
         if (
             self.header
             and layout.separator == ONE_COLUMN
@@ -150,8 +150,8 @@ class Sheet:
         for row in rows:
             names = [cell for cell in row.filled if _NAME.search(cell) and not _NO_VALUE.fullmatch(cell[:100])]
             if row is self.header:
-                alone = len(set(row.filled)) == 1 and (len(row.filled) > 1 or _REMARK.fullmatch(row.filled[0]))
-                fits = 2 * len(names) >= len(row.filled) and not alone
+                remark = len(row.filled) == 1 and _REMARK.fullmatch(row.filled[0])
+                fits = 2 * len(set(names)) > len(row.filled) and not remark
             else:
                 fits = bool(names) and (self._is_set_off(row, below) or len(row.cells) < len(below.cells))
             if not fits:
@@ -182,7 +182,8 @@ class Sheet:
         hint = f"correct it{self.or_leave_out(k)}; {self.layout.option('footer', 'N')} leaves out the last N rows"
         spaced_names = self.layout.separator == " " and self.layout.header is None
         if row.line == self.sample[0].line and (spaced_names or not self.header):
-            hint = f"if the first row is the header, give {self.layout.option('header', 'yes')}; or else {hint}"
+            header, skip = self.layout.option("header", "yes"), self.layout.option("skip", "N")
+            hint = f"give {header} for a header, or {skip} for titles; or else {hint}"
         return self.fault(row, k, "{} is not a number" if row.cell(k) else "the value is missing", hint)
 
     def name_of(self, column: int) -> str:
@@ -195,10 +196,20 @@ class Sheet:
     def row(self, place: int) -> Row:
         return next(islice(self._body(), place, None))
 
+    def _name_index(self, header: Row) -> None:
+        """Put the names of a header that is one cell short over their columns, if the first is an index."""
+        firsts = [row.cell(0) for row in self.sample]
+        fractional = any(self._notation.spelling(cell) and not cell.isdigit() for cell in firsts)
+        if fractional or len(set(firsts)) < len(firsts):
+            hint = f"name every column, or give {self.layout.option('skip', header.line)} and number the columns"
+            raise self.fault(header, None, "{} has a name too few", hint)
+        header.cells.insert(0, "")
+
     def leaves_out_index(self, row: Row, width: int) -> bool:
         """Whether the row may be a header as R writes one, with no cell above the names of the rows."""
         padded = self._texts[row.line - 1].rstrip("\r\n ").endswith(self.layout.separator or ",")
-        return len(row.cells) == width - 1 and not padded and not self._is_set_off(row, self.sample[0])
+        adjacent = bool(self.layout.header) or not self._is_set_off(row, self.sample[0])
+        return len(row.cells) == width - 1 and not padded and adjacent
 
     @property
     def is_headed(self) -> bool:

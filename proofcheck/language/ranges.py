@@ -139,7 +139,13 @@ class Ranges:
         return self.holds(n.Member(term, INTEGERS))
 
     def may_be_infinite(self, node: Node) -> bool:
-        bodies = [node, *(line.body for line in self.scope.definitions_used(node))]
+        """Through definitions, and through the listed members of a parameter's range."""
+        lines = map(
+            self.scope.declared.get,
+            {*mentioned_names(node)}.union(*(mentioned_names(x.body) for x in self.scope.definitions_used(node))),
+        )
+        listed = [x.domain for x in lines if isinstance(x, Parameter) and not _is_of_reals(x.domain)]
+        bodies = [node, *listed, *(line.body for line in self.scope.definitions_used(node, *listed))]
         return any(
             part == n.INFINITY or (isinstance(part, n.Call) and part.function in _SOMETIMES_INFINITE)
             for body in bodies
@@ -376,6 +382,11 @@ class _Search:
 def length(array: Node, axis: int) -> Node:
     """The term by which the facts know the size of a vector, or of a matrix along one axis."""
     return n.Call("size", (array, literal(axis)) if axis else (array,))
+
+
+def _is_of_reals(domain: Node) -> bool:
+    """Whether a set plainly holds only finite numbers, or vectors of them."""
+    return _is_of_reals(domain.base) if isinstance(domain, n.Product) else isinstance(domain, n.Range | n.Interval)
 
 
 def _entries_read(node: Node) -> Iterator[n.Index]:

@@ -67,7 +67,7 @@ def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
         if name is not None and name not in declared:
             domain = source.expr.domain if isinstance(source.expr, n.Member) else source.expr.args[1]
             check_constants(domain, declared)
-            values = from_sympy(domain, ranges)
+            values = _translated(domain, reader, ranges)
             from_sympy(source.expr, ranges.binding(name, values))  # the bounds of an Idx must be met
             reader.written(n.Member(n.Numeral("0"), values), source.place())
             return Source(line_text(Parameter(name, values)), source.file)
@@ -80,19 +80,13 @@ def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
 
 
 def _translated(expr: Any, reader: Reader, ranges: Ranges) -> Node:
-    """`tighten` moves the constants, so their values are used only where nothing else makes a limit whole."""
-    kinds = reader.kinds
-    constants = [
-        line.name
-        for line in reader.lines
-        if isinstance(line, Definition)
-        and kinds.of_name.get(line.name) == NUMBER
-        and not kinds.scope.variables(line.body)
-    ]
-    if constants:
-        lines = [
-            Parameter(x.name, n.REALS) if isinstance(x, Definition) and x.name in constants else x for x in reader.lines
-        ]
-        with suppress(InputError):
-            return from_sympy(expr, Ranges.of(lines))
-    return from_sympy(expr, ranges)
+    """`tighten` moves the constants, so the value of one is used only where the input is refused without it."""
+    node, lines, kinds = from_sympy(expr, ranges), list(reader.lines), reader.kinds
+    for place, line in enumerate(reader.lines):
+        if not isinstance(line, Definition) or kinds.of_name.get(line.name) != NUMBER:
+            continue
+        if not kinds.scope.variables(line.body) and not ranges.may_be_infinite(line.body):
+            freed = [*lines[:place], Parameter(line.name, n.REALS), *lines[place + 1 :]]
+            with suppress(InputError):
+                node, lines = from_sympy(expr, Ranges.of(freed)), freed
+    return node

@@ -40,7 +40,6 @@ def refusal(content, options=""):
         f'"a\nb",c,d\n{ROWS}',
         f"lr 0.1,lr 0.01,lr 1.5\n{ROWS}",
         f"true,pred,loss\n{ROWS}",
-        f"#run 1\n#seed 2\n{ROWS}",
         b"\x91\xb9\x8e\xb8,\x8e,c\n" + ROWS.encode(),
         "\ufeff0.1,0.25,0.3\r\n0.7,0.05,1\r\n",
         "0.1,0.25,0.3\r0.7,0.05,1\r",
@@ -320,3 +319,12 @@ def test_a_layout_from_python(tmp_path):
 def test_a_name_stands_over_its_column_where_the_index_has_none():
     assert read('"acc" "loss"\n"2" 0.1 0.9\n"5" 0.2 0.8\n', "--header yes --columns loss") == [[0.9], [0.8]]
     assert read("acc,loss,\n2,0.9,1\n5,0.8,1\n", "--header yes --columns loss") == [[0.9], [0.8]]
+    assert read("a,b\n\n2,0.1,0.9\n5,0.2,0.8\n", "--header yes --columns b") == [[0.9], [0.8]]
+    assert "a name too few" in refusal("loss,acc\n0.1,0.9,1\n0.2,0.8,0\n", "--header yes --columns loss")
+
+
+def test_a_failed_sample_is_neither_a_header_nor_a_comment():
+    assert "is not a number" in refusal("run1,NA\nrun2,0.5\nrun3,0.2\n", "--columns 2")
+    assert "`#Error` is not a number" in refusal("loss\n0.1\n#Error\n0.2\n")
+    assert read("c,loss\n#000000,0.1\n#ff0000,0.9\n", "--columns loss") == [[0.1], [0.9]]
+    assert "--skip N" in refusal("#run 1\n#seed 2\n0.1\n0.2\n")
