@@ -251,3 +251,17 @@ def test_a_comment_between_two_halves_does_not_part_them(read):
 def test_a_file_that_an_unmarked_display_includes_is_reported_if_it_is_not_read(read):
     [(_, error)] = read(REALS + "\\[ \\input{../shared} \\]\n" + MARK + "\\[ a \\le b \\]").errors
     assert "outside the folder" in error.message
+
+
+@pytest.mark.parametrize("lines", [["u := j + 1", "u >= 4"], ["j >= 3 and j <= 9"], ["2*j >= 6"], ["j != 1"]])
+@pytest.mark.parametrize("word", ["\\forall", "\\text{for }"])
+def test_no_form_of_shared_hypothesis_cuts_a_printed_range_short(read, lines, word):
+    shared = "".join(f"% proofcheck-all: {line}\n" for line in ["j in 1..", *lines])
+    manuscript = read(f"{shared}{MARK}\\[ j + {'u' if lines[1:] else 'j'} \\ge 4 \\quad {word} j \\ge 1 \\]")
+    [(_, error)] = manuscript.errors
+    assert not manuscript.drafts and lines[-1] in str(error)
+
+
+def test_an_inline_formula_joined_by_and_does_not_lend_its_comment(read):
+    [(_, error)] = read("% proofcheck: x in [0, 1]\nFor all $x$, $x^2 \\ge x$, and \\[ x \\le 1 \\]").errors
+    assert "another formula" in error.message

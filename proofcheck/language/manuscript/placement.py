@@ -27,6 +27,7 @@ _CONDITION = re.compile(
     r"|each|every|any|all|given|case|provided|at|on|by|from|under|\w{3,}ing)\b",
     re.IGNORECASE,
 )
+_JOINED = re.compile(r"\0[\s,]*and\s*$")
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
 _ASSUMPTION = re.compile(r"\s*(?:let|suppose|assume|fix|take|consider|choose)\b(?!.*\b(?:then|so|have)\b)", re.I | re.S)
 _ANNOUNCEMENT = re.compile(r"\bthe\s+following\b[^\0]*$", re.IGNORECASE)
@@ -90,7 +91,8 @@ def _obstacle(gap: str, *, is_last: bool) -> str | None:
         finished.pop()
     stated = any("\0" in sentence and not _ASSUMPTION.match(sentence) for sentence in finished)
     claimed = any("\0" in clause and not _CONDITION.search(clause.partition("\0")[0]) for clause in _CLAUSE.split(last))
-    if stated or claimed or _RELATION.search(text):
+    joined = _JOINED.search(last) and not _ASSUMPTION.match(last)
+    if stated or claimed or joined or _RELATION.search(text):
         return "another formula"
     *earlier, _ = _PARAGRAPH.split(text)
     if any(map(_has_words, earlier)) or _HEADING.search(text):

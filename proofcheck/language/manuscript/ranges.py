@@ -55,11 +55,13 @@ def is_whole_range(name: n.Name, test: Node) -> bool:
 
 
 def is_tighter(reading: Reading, name: n.Name, stated: Node, test: Node) -> bool:
-    """Whether what a comment states certainly leaves out some of the printed range. Only numbers are compared."""
+    """Whether what a comment states leaves out some of the printed range. Of bounds, only numbers are compared."""
     whole = isinstance(declared_domain(reading, name), n.Range)
     if whole and isinstance(test, n.Member) and isinstance(test.domain, n.Interval):
         return True
     ours, theirs = _bounds(name, stated), _bounds(name, test)
+    if theirs and not ours and not isinstance(stated, n.Member):
+        return True  # it is no plain bound, so it may leave out anything
     return any(
         _cuts(ours[side], theirs[side], side, whole)
         for side in ours.keys() & theirs.keys()

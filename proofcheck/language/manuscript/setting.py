@@ -140,7 +140,12 @@ class Setting:
         return {given.name for given in self._ordered(filter(None, [self._given(name)])) if given.name} - {name}
 
     def hypotheses_on(self, name: str) -> list[Given]:
-        return [given for given in (*self._hypotheses, *self._own) if not given.name and name in given.uses]
+        """Directly, or through a definition."""
+
+        def is_about(used: str) -> bool:
+            return used == name or (name in self.sources(used) and isinstance(self.line(used), Definition))
+
+        return [given for given in (*self._hypotheses, *self._own) if not given.name and any(map(is_about, given.uses))]
 
     def is_repeated(self, hypothesis: Given) -> bool:
         """Whether the display's own comments state it."""
