@@ -151,7 +151,8 @@ class Sheet:
             names = [cell for cell in row.filled if _NAME.search(cell) and not _NO_VALUE.fullmatch(cell[:100])]
             if row is self.header:
                 remark = len(row.filled) == 1 and _REMARK.fullmatch(row.filled[0])
-                fits = 2 * len(set(names)) > len(row.filled) and not remark
+                repeated = len(row.filled) > len(set(row.filled)) == 1
+                fits = 2 * len(names) > len(row.filled) and not remark and not repeated
             else:
                 fits = bool(names) and (self._is_set_off(row, below) or len(row.cells) < len(below.cells))
             if not fits:
@@ -162,6 +163,8 @@ class Sheet:
     def _check_others(self, row: Row, others: list[int]) -> None:
         if not set(self.columns) <= set(range(len(row.cells))):
             raise self._not_a_number(row)
+        if row.cell(0).startswith("#") and not all(other.cell(0).startswith("#") for other in self.sample):
+            raise self.fault(row, 0, "{} may begin a comment or a sample", "write a comment with a space after `#`")
         for k in (*others, *range(self._width, len(row.cells))):
             if row.cell(k) and k not in self._used:
                 raise self.fault(row, k, "{} is outside the columns of the other rows")

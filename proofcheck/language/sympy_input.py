@@ -81,12 +81,19 @@ def as_text(source: Source, reader: Reader, *, line: bool = False) -> Source:
 
 def _translated(expr: Any, reader: Reader, ranges: Ranges) -> Node:
     """`tighten` moves the constants, so the value of one is used only where the input is refused without it."""
-    node, lines, kinds = from_sympy(expr, ranges), list(reader.lines), reader.kinds
-    for place, line in enumerate(reader.lines):
-        if not isinstance(line, Definition) or kinds.of_name.get(line.name) != NUMBER:
-            continue
-        if not kinds.scope.variables(line.body) and not ranges.may_be_infinite(line.body):
-            freed = [*lines[:place], Parameter(line.name, n.REALS), *lines[place + 1 :]]
-            with suppress(InputError):
-                node, lines = from_sympy(expr, Ranges.of(freed)), freed
+    node, kinds = from_sympy(expr, ranges), reader.kinds
+    numbers = [x for x in reader.lines if isinstance(x, Definition) and kinds.of_name.get(x.name) == NUMBER]
+    constants = [x for x in numbers if not kinds.scope.variables(x.body) and not ranges.may_be_infinite(x.body)]
+
+    def without(freed: list[Definition]) -> Node:
+        lines = (Parameter(x.name, n.REALS) if isinstance(x, Definition) and x in freed else x for x in reader.lines)
+        return from_sympy(expr, Ranges.of(lines))
+
+    with suppress(InputError):
+        return without(constants) if constants else node
+    free: list[Definition] = []
+    for constant in constants:
+        with suppress(InputError):
+            node = without([*free, constant])
+            free.append(constant)
     return node

@@ -328,3 +328,8 @@ def test_a_failed_sample_is_neither_a_header_nor_a_comment():
     assert "`#Error` is not a number" in refusal("loss\n0.1\n#Error\n0.2\n")
     assert read("c,loss\n#000000,0.1\n#ff0000,0.9\n", "--columns loss") == [[0.1], [0.9]]
     assert "--skip N" in refusal("#run 1\n#seed 2\n0.1\n0.2\n")
+    assert "a comment or a sample" in refusal("run,loss\nr1,.2\n#r2,.9\nr3,.4\n", "--columns loss")
+
+
+def test_a_header_may_repeat_some_of_its_names():
+    assert read("mean,std,mean,std\n0.1,0.2,0.3,0.4\n") == [[0.1, 0.2, 0.3, 0.4]]

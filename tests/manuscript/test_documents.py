@@ -253,7 +253,9 @@ def test_a_file_that_an_unmarked_display_includes_is_reported_if_it_is_not_read(
     assert "outside the folder" in error.message
 
 
-@pytest.mark.parametrize("lines", [["u := j + 1", "u >= 4"], ["j >= 3 and j <= 9"], ["2*j >= 6"], ["j != 1"]])
+@pytest.mark.parametrize(
+    "lines", [["u := j + 1", "u >= 4"], ["j >= 3 and j <= 9"], ["2*j >= 6"], ["j != 1"], ["u := j + 1", "u + 1 in 5.."]]
+)
 @pytest.mark.parametrize("word", ["\\forall", "\\text{for }"])
 def test_no_form_of_shared_hypothesis_cuts_a_printed_range_short(read, lines, word):
     shared = "".join(f"% proofcheck-all: {line}\n" for line in ["j in 1..", *lines])

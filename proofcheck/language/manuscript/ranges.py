@@ -60,7 +60,8 @@ def is_tighter(reading: Reading, name: n.Name, stated: Node, test: Node) -> bool
     if whole and isinstance(test, n.Member) and isinstance(test.domain, n.Interval):
         return True
     ours, theirs = _bounds(name, stated), _bounds(name, test)
-    if theirs and not ours and not isinstance(stated, n.Member):
+    is_declared = isinstance(stated, n.Member) and stated == n.Member(name, declared_domain(reading, name) or name)
+    if not ours and not is_declared and any(_number(end.value) is not None for end in theirs.values()):
         return True  # it is no plain bound, so it may leave out anything
     return any(
         _cuts(ours[side], theirs[side], side, whole)

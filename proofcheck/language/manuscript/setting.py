@@ -143,7 +143,9 @@ class Setting:
         """Directly, or through a definition."""
 
         def is_about(used: str) -> bool:
-            return used == name or (name in self.sources(used) and isinstance(self.line(used), Definition))
+            declaration = self._given(used)
+            defined = declaration is not None and ":=" in declaration.source.plain[0]
+            return used == name or (defined and name in self.sources(used))
 
         return [given for given in (*self._hypotheses, *self._own) if not given.name and any(map(is_about, given.uses))]
 
