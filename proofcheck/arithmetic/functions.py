@@ -237,3 +237,4 @@ _TABLE = [
 ]  # fmt: skip
 
 FUNCTIONS = {function.name: function for function in _TABLE}
+SOMETIMES_INFINITE = frozenset(function.name for function in _TABLE if function.infinite)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import repeat
 
 from proofcheck.errors import InputError, Place, Undecided, nearest
+from proofcheck.kernel.residual import is_defined
 from proofcheck.language import nodes as n
 from proofcheck.language.builder import BUILT_IN
 from proofcheck.language.kinds import CONDITION, SET, VECTOR
@@ -74,7 +75,7 @@ def _by_value(problem: Problem) -> Scope:
         x = n.Name(line.parameters[position])
         kinds = {arguments[position].name for name, arguments in calls if name == line.name}
         if CONDITION.name in kinds:
-            return n.Logic("or", x, n.Not(x))
+            return is_defined(x)
         number = n.Call("size", (x,)) if kinds & {SET.name, VECTOR.name} else x
         return relation(number, "==", number)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.arithmetic.functions import SOMETIMES_INFINITE
 from proofcheck.language import nodes as n
 from proofcheck.language.laws import describe
 from proofcheck.language.nodes import Node
@@ -32,7 +32,6 @@ from proofcheck.language.terms import (
 
 ZERO, ONE = literal(0), literal(1)
 INTEGERS = n.Range(n.Negate(n.INFINITY), n.INFINITY)
-_SOMETIMES_INFINITE = {name for name, function in FUNCTIONS.items() if function.infinite}
 _STEPS = 500
 _DEGREE = 10
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -147,7 +146,7 @@ class Ranges:
         listed = [x.domain for x in lines if isinstance(x, Parameter) and not _is_of_reals(x.domain)]
         bodies = [node, *listed, *(line.body for line in self.scope.definitions_used(node, *listed))]
         return any(
-            part == n.INFINITY or (isinstance(part, n.Call) and part.function in _SOMETIMES_INFINITE)
+            part == n.INFINITY or (isinstance(part, n.Call) and part.function in SOMETIMES_INFINITE)
             for body in bodies
             for part in walk(body)
         )

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from flint import fmpq
 
-from proofcheck.arithmetic.functions import FUNCTIONS
+from proofcheck.arithmetic.functions import FUNCTIONS, SOMETIMES_INFINITE
 from proofcheck.kernel.logic import laws, values
 from proofcheck.kernel.logic import terms as t
 from proofcheck.kernel.logic.algebra import Meter
@@ -29,7 +29,6 @@ from proofcheck.language.text import to_text
 
 _T = TypeVar("_T")
 _WRITTEN_OUT = ("sqrt", "log", "log2", "sign", "ceil", "sinh", "cosh", "xlogy", "kl")
-_SOMETIMES_INFINITE = ("xlogy", "kl")
 _ORDERS: dict[str, Callable[[Term, Term], Term]] = {
     "<": lambda a, b: above(b, a),
     "<=": lambda a, b: at_least(b, a),
@@ -180,7 +179,7 @@ class Translator:
             return reduce(partial(Term, "greater"), [x * way for x in numbers]) * way
         function = FUNCTIONS["ln" if name == "log" and len(numbers) == 1 else name]
         slots = Names({}, dict(zip("xy", numbers, strict=False)))
-        self.exact &= name not in _SOMETIMES_INFINITE
+        self.exact &= name not in SOMETIMES_INFINITE
         if function.domain:
             self._needs.append(expect(Term, self.apart(_template(function.domain), slots)[0]))
         if function.name in _WRITTEN_OUT and function.equals:
@@ -204,7 +203,7 @@ class Translator:
         label = self._label(substitute(whole, {name: n.Name(f"#{k}") for k, name in enumerate(used)}))
         arguments = [expect(Term, known[name]) for name in used]
         body = whole.fields[0 if isinstance(whole, n.Integral) else 1]
-        self.exact &= n.INFINITY not in walk(body) and not any(name in label for name in _SOMETIMES_INFINITE)
+        self.exact &= n.INFINITY not in walk(body) and not any(name in label for name in SOMETIMES_INFINITE)
         self._needs.append(Term("holds", label, *arguments))
         return Term("call", label, *arguments)
 
